@@ -1,0 +1,1 @@
+"""Codebooks of deformable templates for sparse image representation."""

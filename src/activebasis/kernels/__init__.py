@@ -1,0 +1,1 @@
+"""Serial numba loops over plain arrays: no objects and no I/O."""
