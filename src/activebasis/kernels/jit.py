@@ -1,7 +1,22 @@
 """How every kernel is compiled."""
 
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
 from numba import njit
 
+_LANES_VERSION = zlib.crc32(Path(__file__).with_name("lanes.py").read_bytes())
+
 # No fastmath: scores use -inf, and sums must keep their order to be reproducible.
-kernel = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(inline="always", error_model="numpy")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use and cache. A kernel may call only its own file and `lanes`.
+
+    numba's cache watches the kernel's file alone, so the version of `lanes` joins its name.
+    """
+    function.__qualname__ += f"_{_LANES_VERSION:08x}"
+    return njit(cache=True, nogil=True, error_model="numpy")(function)
