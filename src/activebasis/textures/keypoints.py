@@ -1,0 +1,34 @@
+"""SIFT at keypoints, by OpenCV."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from activebasis.images import Source, load_grey
+from activebasis.textures.checks import check_positive
+from activebasis.textures.sets import Lazy, LocalFeatures, Stateless, each_set
+
+
+class KeypointSift(Stateless):
+    """Lowe's detector and descriptor. An image without keypoints gives an empty set.
+
+    These sets are small and slow to make, so unlike dense ones they are kept, in a list.
+    """
+
+    def __init__(self, contrast_threshold: float = 0.04, n_jobs: int | None = 1) -> None:
+        self.contrast_threshold = contrast_threshold
+        self.n_jobs = n_jobs
+
+    def transform(self, images: Sequence[Source]) -> list[LocalFeatures]:
+        check_positive(contrast_threshold=self.contrast_threshold)
+        return list(each_set(lambda features: features, Lazy(self.describe, images), self.n_jobs))
+
+    def describe(self, source: Source) -> LocalFeatures:
+        image = np.rint(255 * load_grey(source)).astype(np.uint8)
+        detector = cv2.SIFT.create(contrastThreshold=self.contrast_threshold)
+        keypoints, found = detector.detectAndCompute(image, None)
+        # OpenCV's floats are whole numbers below 256.
+        vectors = np.asarray(found if keypoints else [], np.uint8).reshape(-1, 128)
+        pixels = np.reshape([keypoint.pt[::-1] for keypoint in keypoints], (-1, 2))
+        return LocalFeatures(vectors, ((pixels + 0.5) / image.shape).astype(np.float32))

@@ -1,0 +1,113 @@
+"""What flows between the parts: one set of located vectors an image, computed on demand."""
+
+import math
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from threadpoolctl import ThreadpoolController
+
+from activebasis.parallel import parallel_map
+from activebasis.textures.checks import Matrix, check_counts, check_width
+
+# Enough images for variety; describing more only to drop most of their vectors is wasted.
+SAMPLED_IMAGES = 200
+
+
+@dataclass(frozen=True)
+class LocalFeatures:
+    """The descriptors (dense) or codes (sparse) of one image."""
+
+    vectors: Matrix  # (n, dimensions)
+    positions: NDArray[np.float32]  # (n, 2): row and column, as fractions of the image's sides
+
+
+def as_features(item: LocalFeatures | Matrix) -> LocalFeatures:
+    """Accept a bare (n, dimensions) array as a set whose vectors all lie at the centre."""
+    if isinstance(item, LocalFeatures):
+        return item
+    vectors = np.asarray(item, np.float32)
+    if vectors.ndim != 2:
+        raise ValueError(f"a descriptor set must have shape (n, dimensions), not {vectors.shape}")
+    if not np.isfinite(vectors).all():
+        raise ValueError("descriptors must be finite, but hold NaN or infinity")
+    return LocalFeatures(vectors, np.full((len(vectors), 2), 0.5, np.float32))
+
+
+def grid_positions(rows: NDArray, cols: NDArray, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """The positions of a grid of pixels, row by row."""
+    positions = np.empty((len(rows), len(cols), 2), np.float32)
+    positions[..., 0] = (rows[:, None] + 0.5) / shape[0]
+    positions[..., 1] = (cols + 0.5) / shape[1]
+    return positions.reshape(-1, 2)
+
+
+class Lazy(Sequence):
+    """`function` of each item, computed when asked for, so that one image is held at a time."""
+
+    def __init__(self, function: Callable[[Any], Any], items: Sequence) -> None:
+        if isinstance(items, str | os.PathLike):
+            raise ValueError(f"images must be a sequence, not the single path {str(items)!r}")
+        self.function = function
+        self.items = items if isinstance(items, Lazy) else list(items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Lazy(self.function, self.items[index])
+        return self.function(self.items[index])
+
+
+class Stateless(TransformerMixin, BaseEstimator):
+    """A part with nothing to learn."""
+
+    def fit(self, items: Sequence, y: object = None) -> Self:
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def single_threaded() -> AbstractContextManager:
+    """Keep BLAS and OpenMP on one thread, so that sums keep their order on any machine size."""
+    return _thread_pools().limit(limits=1)
+
+
+def each_set(
+    function: Callable[[LocalFeatures], Any], sets: Sequence, n_jobs: int | None
+) -> Iterator:
+    """Yield `function` of each set. Indexing inside the workers makes them do the lazy work."""
+    if len(sets) == 0:
+        raise ValueError("images must hold at least one image")
+    with single_threaded():
+        yield from parallel_map(lambda i: function(as_features(sets[i])), range(len(sets)), n_jobs)
+
+
+def sample_vectors(
+    sets: Sequence, n_samples: int, rng: np.random.Generator, n_jobs: int | None
+) -> NDArray[np.float32]:
+    """Up to `n_samples` vectors in random order, in equal shares from randomly chosen images."""
+    check_counts(n_samples=n_samples)
+    chosen = Lazy(sets.__getitem__, rng.permutation(len(sets))[:SAMPLED_IMAGES].tolist())
+    shares: list[NDArray] = []
+    for vectors in each_set(lambda features: features.vectors, chosen, n_jobs):
+        check_width(vectors, (shares[0] if shares else vectors).shape[1])
+        share = min(len(vectors), math.ceil(n_samples / len(chosen)))
+        shares.append(vectors[rng.choice(len(vectors), share, replace=False)])
+    return rng.permutation(np.concatenate(shares, dtype=np.float32))[:n_samples]
