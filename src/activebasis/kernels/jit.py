@@ -9,8 +9,8 @@ from numba import njit
 
 _LANES_VERSION = zlib.crc32(Path(__file__).with_name("lanes.py").read_bytes())
 
-# No fastmath: scores use -inf, and sums must keep their order to be reproducible.
-inlined = njit(inline="always", error_model="numpy")
+# For a kernel's helpers, which may not allocate: counting references would cost more than they do.
+inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -19,4 +19,5 @@ def kernel(function: Callable[..., Any]) -> Any:
     numba's cache watches the kernel's file alone, so the version of `lanes` joins its name.
     """
     function.__qualname__ += f"_{_LANES_VERSION:08x}"
+    # No fastmath: scores use -inf, and sums must keep their order to be reproducible.
     return njit(cache=True, nogil=True, error_model="numpy")(function)

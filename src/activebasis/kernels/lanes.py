@@ -1,7 +1,7 @@
 """Short vectors that stay in registers, for loops that numba does not vectorise by itself.
 
 They are LLVM's generic vectors, so one source gives AVX2, AVX-512 or NEON code. Arrays are
-C-contiguous and addressed by flat index; widths are compile-time constants. Arithmetic is in
+C-contiguous and addressed by flat index; widths are constant powers of two. Arithmetic is in
 float32, and a scalar beside a vector is repeated. `NUMBA_BOUNDSCHECK=1` covers every access.
 """
 
@@ -62,7 +62,9 @@ class _Emitter:
         if isinstance(kind, Vector):
             return value if kind.dtype == vector.dtype else self.builder.uitofp(value, target)
         scalar = self.context.cast(self.builder, value, kind, vector.dtype)
-        return self.pick([0] * vector.width, self.builder.insert_element(target(None), scalar, _INT(0)))
+        return self.pick(
+            [0] * vector.width, self.builder.insert_element(target(None), scalar, _INT(0))
+        )
 
     def greater(self, first: Any, second: Any) -> Any:
         is_integer = isinstance(first.type.element, ir.IntType)
@@ -108,7 +110,9 @@ def _lanewise(operands: Any, emit: Callable[..., Any]) -> Any:
 def full(_: Any, value: Any, width: Any) -> Any:
     """`width` float copies of `value`."""
     result = Vector(types.float32, width.literal_value)
-    return _define(result, (value, width), lambda out, scalar, _: out.convert(scalar, value, result))
+    return _define(
+        result, (value, width), lambda out, scalar, _: out.convert(scalar, value, result)
+    )
 
 
 @_primitive
@@ -138,9 +142,12 @@ def load_rows(_: Any, array: Any, index: Any, step: Any, width: Any) -> Any:
 
 @_primitive
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
-    """Write `vector`, which has the array's dtype, from `array.flat[index]` on."""
+    """Write `vector` from `array.flat[index]` on. Floats from 0 to 255 may become bytes."""
 
     def emit(out: _Emitter, data: Any, start: Any, values: Any) -> None:
+        if array.dtype != vector.dtype:
+            whole = out.builder.fptosi(values, ir.VectorType(_INT, vector.width))
+            values = out.builder.trunc(whole, ir.VectorType(ir.IntType(8), vector.width))
         out.write(array, data, start, values)
 
     return _define(types.void, (array, types.intp, vector), emit)
@@ -185,7 +192,7 @@ def where_greater(_: Any, first: Any, second: Any, then: Any, otherwise: Any) ->
 
 @_primitive
 def largest(_: Any, vector: Any) -> Any:
-    """The maximum over the lanes, whose number is a power of two."""
+    """The maximum over the lanes."""
 
     def emit(out: _Emitter, values: Any) -> Any:
         while (half := values.type.count // 2) > 0:
@@ -210,3 +217,4 @@ def _overload_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
 _overload_arithmetic(operator.add, "fadd")
 _overload_arithmetic(operator.sub, "fsub")
 _overload_arithmetic(operator.mul, "fmul")
+_overload_arithmetic(operator.truediv, "fdiv")

@@ -1,0 +1,1 @@
+"""Datasets, splits, methods by name, evaluation and summaries."""

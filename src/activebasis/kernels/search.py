@@ -1,0 +1,296 @@
+"""Template scores (equation 6) by exact branch and bound, and the greedy search over them.
+
+Centres come in blocks of 4 x 4. A pose's score on the block maxima of the pooled responses bounds
+its 16 true scores, for a sixteenth of the work, and only poses whose bound can still win are
+scored. Weights are not negative and both sums round alike, so the bound holds to the last bit.
+
+Positions are flat indices into `free`, a plane that marks the centres still allowed. Blocks are
+listed by their first position, in groups of 4 x 8 that are bounded at once. Ties go to the first
+position, then to the first pose.
+"""
+
+import heapq
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis.kernels.jit import inlined, kernel
+from activebasis.kernels.lanes import (
+    fma,
+    full,
+    largest,
+    load,
+    load_rows,
+    maximum,
+    store,
+    where_greater,
+)
+
+SIDE, BLOCK = 4, 16
+GROUP_COLS, GROUP = 8, 32
+NOTHING = np.float32(-np.inf)
+MAX_POSES = 1 << 20  # a lane and a pose share the 24 exact bits of a float32
+_LANE_CODES = np.arange(BLOCK, dtype=np.float32) * MAX_POSES
+
+
+class Scan(NamedTuple):
+    """Pooled responses, and the poses to score as offsets into them."""
+
+    pooled: NDArray  # flat (orientations, rows, stride)
+    ceilings: NDArray  # its block maxima
+    blocks: NDArray
+    stride: int
+    offsets: NDArray  # (poses, elements)
+    weights: NDArray  # (poses, elements)
+    lengths: NDArray  # (poses,)
+    biases: NDArray  # (poses,)
+
+
+class Bounds(NamedTuple):
+    """Upper bounds on the scores of the poses from `first` on."""
+
+    first: int
+    values: NDArray  # (groups, poses, GROUP)
+    tops: NDArray  # (blocks,): the largest over the poses
+    leaders: NDArray  # (blocks,): the pose that has it
+
+
+@kernel
+def list_blocks(windows: NDArray, stride: int) -> NDArray:
+    """The blocks of the groups that cover `windows` (n, 4), whose left edges are multiples of 4."""
+    lanes = np.arange(GROUP)
+    within = SIDE * (lanes // GROUP_COLS * stride + lanes % GROUP_COLS)
+    groups = [
+        row * stride + col
+        for top, left, bottom, right in windows
+        for row in range(top, bottom, SIDE * GROUP // GROUP_COLS)
+        for col in range(left, right, SIDE * GROUP_COLS)
+    ]
+    return (np.array(groups).reshape(-1, 1) + within).ravel()
+
+
+@kernel
+def bound_blocks(scan: Scan, first: int, end: int) -> Bounds:
+    """Bound the scores of poses `first:end` on every block."""
+    n_groups = len(scan.blocks) // GROUP
+    values = np.empty((n_groups, end - first, GROUP), np.float32)
+    tops = np.empty(len(scan.blocks), np.float32)
+    leaders = np.empty_like(tops)
+    ceilings, weights, offsets = scan.ceilings, scan.weights, scan.offsets[first:end]
+    steps = (offsets & 3) * ceilings.shape[1] + (offsets >> 2)
+    # Eight groups side by side use up the cache lines that a pose touches.
+    for batch in range(0, n_groups, 8):
+        for pose in range(first, end):
+            for group in range(batch, min(batch + 8, n_groups)):
+                at = group * GROUP
+                origin = scan.blocks[at] >> 2
+                total = full(scan.biases[pose], GROUP)
+                for n in range(scan.lengths[pose]):
+                    start = origin + steps[pose - first, n]
+                    ceiling = load_rows(ceilings, start, scan.stride, GROUP_COLS)
+                    total = fma(ceiling, weights[pose, n], total)
+                store(values, at * (end - first) + (pose - first) * GROUP, total)
+        for group in range(batch, min(batch + 8, n_groups)):
+            top, leader = full(NOTHING, GROUP), full(first, GROUP)
+            for pose in range(first, end):
+                bound = load(values, (group * (end - first) + pose - first) * GROUP, GROUP)
+                top, leader = maximum(bound, top), where_greater(bound, top, pose, leader)
+            store(tops, group * GROUP, top)
+            store(leaders, group * GROUP, leader)
+    return Bounds(first, values, tops, leaders)
+
+
+@inlined
+def _only_free(free: NDArray, origin: int, scores: Any) -> Any:
+    return where_greater(load_rows(free, origin, free.shape[1], SIDE), 0.0, scores, NOTHING)
+
+
+@inlined
+def _score_block(scan: Scan, pose: int, origin: int, free: NDArray) -> Any:
+    total = full(scan.biases[pose], BLOCK)
+    for n in range(scan.lengths[pose]):
+        pooled = load_rows(scan.pooled, origin + scan.offsets[pose, n], scan.stride, SIDE)
+        total = fma(pooled, scan.weights[pose, n], total)
+    return _only_free(free, origin, total)
+
+
+@inlined
+def _to_beat(scores: Any, everywhere: bool) -> float:
+    return -largest(scores * -1.0) if everywhere else largest(scores)
+
+
+@inlined
+def _refine(
+    scan: Scan, bounds: Bounds, block: int, free: NDArray, floor: float, everywhere: bool
+) -> tuple[Any, Any]:
+    """A block's scores and poses: exact from `floor` up, at its best centre or everywhere."""
+    origin, leader = scan.blocks[block], int(bounds.leaders[block])
+    best, winners = _score_block(scan, leader, origin, free), full(leader, BLOCK)
+    floor = max(floor, _to_beat(best, everywhere))
+    n_poses = bounds.values.shape[1]
+    column = bounds.values[block // GROUP, :, block % GROUP]
+    for n in range(n_poses):
+        pose = bounds.first + n
+        if column[n] >= floor and pose != leader:
+            scores = _score_block(scan, pose, origin, free)
+            on_tie = where_greater(winners, pose, pose, winners)
+            winners = where_greater(
+                scores, best, pose, where_greater(best, scores, winners, on_tie)
+            )
+            best = maximum(scores, best)
+            floor = max(floor, _to_beat(best, everywhere))
+    return best, winners
+
+
+@inlined
+def _best_centre(scores: Any, winners: Any, origin: int, stride: int) -> tuple[float, int, int]:
+    score = largest(scores)
+    codes = (load(_LANE_CODES, 0, BLOCK) + winners) * -1.0
+    lane, pose = divmod(int(-largest(where_greater(score, scores, NOTHING, codes))), MAX_POSES)
+    return score, origin + lane // SIDE * stride + lane % SIDE, pose
+
+
+@inlined
+def _is_open(free: NDArray, origin: int) -> bool:
+    return largest(load_rows(free, origin, free.shape[1], SIDE)) > 0
+
+
+@kernel
+def best_matches(scan: Scan, starts: NDArray, free: NDArray, scores: NDArray) -> NDArray:
+    """Raise `scores[t]` to the best of poses `starts[t]:starts[t + 1]` over the free centres.
+
+    Returns that match's (position, pose) for each `t`, or -1 where the score stood.
+    """
+    matches = np.full((len(scores), 2), -1)
+    barrier = np.empty(len(scan.blocks), np.float32)
+    for block, origin in enumerate(scan.blocks):
+        barrier[block] = 0 if _is_open(free, origin) else NOTHING
+    for t in range(len(scores)):
+        if starts[t] == starts[t + 1]:
+            continue
+        bounds = bound_blocks(scan, starts[t], starts[t + 1])
+        tops, group_tops = bounds.tops, np.empty(len(barrier) // GROUP, np.float32)
+        for group in range(len(group_tops)):
+            top = load(tops, group * GROUP, GROUP) + load(barrier, group * GROUP, GROUP)
+            store(tops, group * GROUP, top)
+            group_tops[group] = largest(top)
+        # The most promising group goes first, to rule out most of the others.
+        promising = group_tops.argmax()
+        for step in range(len(group_tops)):
+            group = (promising + step) % len(group_tops)
+            if group_tops[group] < scores[t]:
+                continue
+            for block in range(group * GROUP, (group + 1) * GROUP):
+                if tops[block] >= scores[t]:
+                    best, winners = _refine(scan, bounds, block, free, scores[t], False)
+                    score, at, pose = _best_centre(best, winners, scan.blocks[block], scan.stride)
+                    if score > scores[t] or (score == scores[t] and at < matches[t, 0]):
+                        scores[t], matches[t, 0], matches[t, 1] = score, at, pose
+    return matches
+
+
+@kernel
+def score_blocks(
+    scan: Scan, bounds: Bounds, free: NDArray, threshold: float
+) -> tuple[NDArray, NDArray, NDArray]:
+    """The blocks with a score above `threshold`, and their (blocks, 16) scores and poses."""
+    hopeful = np.flatnonzero(bounds.tops > threshold)
+    blocks = np.empty(len(hopeful), np.int64)
+    scores = np.empty((len(hopeful), BLOCK), np.float32)
+    poses = np.empty((len(hopeful), BLOCK), np.float32)
+    count = 0
+    for block in hopeful:
+        if _is_open(free, scan.blocks[block]):
+            best, winners = _refine(scan, bounds, block, free, threshold, True)
+            blocks[count] = scan.blocks[block]
+            store(scores, count * BLOCK, best)
+            store(poses, count * BLOCK, winners)
+            count += largest(best) > threshold
+    return blocks[:count], scores[:count], poses[:count]
+
+
+@inlined
+def _within(along: float, slope: float, half: float) -> tuple[float, float]:
+    """The range of `v` with `|along + slope * v| <= half`."""
+    slope = slope if abs(slope) > 1e-12 else 1e-12
+    ends = (-along - half - 1e-6) / slope, (-along + half + 1e-6) / slope
+    return min(ends), max(ends)
+
+
+@inlined
+def _inhibit(free: NDArray, frames: NDArray, position: int, footprint: NDArray) -> None:
+    """Forbid the centres, on every level, in a turned rectangle around `position`."""
+    row, col = divmod(position, free.shape[1])
+    placed = 0
+    while row >= frames[placed, 1]:
+        placed += 1
+    _, _, top, left, unit_rows, unit_cols = frames[placed]
+    half_rows, half_cols, cos, sin = footprint
+    reach = half_rows * abs(cos) + half_cols * abs(sin) + 1
+    for level in range(len(frames)):
+        first, end, level_top, level_left, size_rows, size_cols = frames[level]
+        zoom_rows, zoom_cols = unit_rows / size_rows, unit_cols / size_cols
+        centre_row = level_top + (row - top) * zoom_rows
+        centre_col = level_left + (col - left) * zoom_cols
+        lowest, highest = centre_row - reach * zoom_rows, centre_row + reach * zoom_rows + 1
+        for r in range(int(max(lowest, first)), int(min(highest, end))):
+            u = (r - centre_row) / zoom_rows
+            a, b = _within(u * cos, sin, half_rows), _within(-u * sin, cos, half_cols)
+            start = max(np.ceil(centre_col + max(a[0], b[0]) * zoom_cols), 0)
+            stop = min(np.floor(centre_col + min(a[1], b[1]) * zoom_cols) + 1, free.shape[1])
+            if start < stop:
+                free[r, int(start) : int(stop)] = 0
+
+
+@kernel
+def pursue(
+    blocks: NDArray,
+    tops: NDArray,
+    bounded: tuple[Scan, Bounds] | None,
+    scored: tuple[NDArray, NDArray] | None,
+    free: NDArray,
+    frames: NDArray,
+    footprints: NDArray,
+    threshold: float,
+    limit: int,
+) -> tuple[NDArray, NDArray]:
+    """Template matching pursuit: up to `limit` scores above `threshold`, and (position, pose).
+
+    `tops` bounds each block's scores, which are either `bounded`, and refined only when the block
+    leads, or already `scored`. A placement forbids the centres in its turn's footprint: (half rows,
+    half cols, cos, sin). `frames[level]` is (first row, end row) in `free`, the (row, col) of the
+    image's corner there, and the (height, width) of a pixel.
+    """
+    queue = [
+        (-float(tops[block]), blocks[block], -1, block)
+        for block in range(len(blocks))
+        if tops[block] > threshold and _is_open(free, blocks[block])
+    ]
+    heapq.heapify(queue)
+    scores, matches = [0.0][:0], [0][:0]
+    is_free, n_closed = free.reshape(-1), 0
+    while queue and len(scores) < limit:
+        key, position, pose, block = heapq.heappop(queue)
+        if pose >= 0 and is_free[position]:
+            scores.append(-key)
+            matches += [position, pose]
+            _inhibit(free, frames, position, footprints[pose % len(footprints)])
+            is_free[position] = 0
+        origin = blocks[block]
+        if not _is_open(free, origin):
+            n_closed += 1
+            if 32 * n_closed > len(queue):  # a sweep is then cheaper than popping each
+                queue, n_closed = [entry for entry in queue if _is_open(free, blocks[entry[3]])], 0
+                heapq.heapify(queue)
+            continue
+        best = winners = full(NOTHING, BLOCK)
+        if bounded is not None:
+            best, winners = _refine(bounded[0], bounded[1], block, free, threshold, False)
+        if scored is not None:
+            best = _only_free(free, origin, load(scored[0], block * BLOCK, BLOCK))
+            winners = load(scored[1], block * BLOCK, BLOCK)
+        score, position, pose = _best_centre(best, winners, origin, free.shape[1])
+        if score > threshold:
+            heapq.heappush(queue, (-float(score), position, pose, block))
+    return np.array(scores), np.array(matches).reshape(-1, 2)

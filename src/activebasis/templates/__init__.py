@@ -1,0 +1,1 @@
+"""Deformable templates: learning them, finding them in images, and storing them."""

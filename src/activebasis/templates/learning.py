@@ -1,0 +1,165 @@
+"""Unsupervised learning of a codebook (section 4.2)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from activebasis.checks import check_integer, check_number
+from activebasis.parallel import parallel_map, watched
+from activebasis.templates.codebook import MAX_ELEMENTS, MAX_TEMPLATES, Codebook, Geometry
+from activebasis.templates.paving import MIN_SCORE, SPACING, Paver, search_areas
+from activebasis.templates.pursuit import Patch, learn_template
+from activebasis.templates.template import DEAD, Placement
+from activebasis.wavelets.background import Background
+from activebasis.wavelets.pyramid import Pyramid
+
+EARLY_SPACING = 0.25
+RANDOM_PATCHES = 4
+
+Paving = list[Placement]
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How much is learned, and for how long. `n_init` starts are made, and the best is kept."""
+
+    n_templates: int = 20
+    n_elements: int = 12
+    n_iter: int = 10
+    n_init: int = 1
+    max_patches: int = 30
+    min_lambda: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_integer("n_templates", self.n_templates, 1, MAX_TEMPLATES)
+        check_integer("n_elements", self.n_elements, 1, MAX_ELEMENTS)
+        check_integer("n_iter", self.n_iter, 1, 1000)
+        check_integer("n_init", self.n_init, 1, 1000)
+        check_integer("max_patches", self.max_patches, 1, 10_000)
+        check_number("min_lambda", self.min_lambda, 0, 5)
+
+    def schedule(self) -> list[tuple[float, float]]:
+        """Each iteration's spacing and threshold: generous at first, so that templates get patches."""
+        spacings = [
+            EARLY_SPACING if 2 * n + 1 < self.n_iter else SPACING for n in range(self.n_iter)
+        ]
+        return [(spacing, MIN_SCORE if n else -np.inf) for n, spacing in enumerate(spacings)]
+
+
+class Step(NamedTuple):
+    """One iteration: its codebook, and the objective (equation 10) of the pavings made with it."""
+
+    codebook: Codebook
+    log_likelihood: float
+    n_placements: int
+
+
+class Fit(NamedTuple):
+    """The best start's codebook, and the history of every start."""
+
+    codebook: Codebook
+    histories: list[list[Step]]
+
+
+def learn_codebook(
+    pyramids: Sequence[Pyramid],
+    geometry: Geometry,
+    settings: Learning,
+    background: Background,
+    rng: Generator,
+    n_jobs: int | None = 1,
+) -> Fit:
+    """Learn from filled pyramids. The result depends on `rng` and not on `n_jobs`."""
+    pyramids = _usable(pyramids, geometry)
+    pavers = [Paver(pyramid, geometry) for pyramid in pyramids]
+    histories = [
+        _alternate(pavers, geometry, settings, background, start, n_jobs)
+        for start in rng.spawn(settings.n_init)
+    ]
+    best = max(histories, key=lambda history: history[-1].log_likelihood)
+    return Fit(best[-1].codebook, histories)
+
+
+def _alternate(
+    pavers: Sequence[Paver],
+    geometry: Geometry,
+    settings: Learning,
+    background: Background,
+    rng: Generator,
+    n_jobs: int | None,
+) -> list[Step]:
+    """Alternate re-learning and encoding, starting from random patches."""
+    pyramids = [paver.pyramid for paver in pavers]
+    pavings = random_pavings(pavers, settings.n_templates, rng)
+    history: list[Step] = []
+    for spacing, threshold in watched(settings.schedule(), settings.n_iter, "Learning"):
+        codebook = relearn(pyramids, pavings, geometry, settings, background, rng, n_jobs)
+        encode = partial(Paver.pave, codebook=codebook, spacing=spacing, threshold=threshold)
+        pavings = list(parallel_map(encode, pavers, n_jobs))
+        scores = [placed.score for paving in pavings for placed in paving]
+        history.append(Step(codebook, sum(scores), len(scores)))
+        if not scores:
+            break
+    return history
+
+
+def relearn(
+    pyramids: Sequence[Pyramid],
+    pavings: Sequence[Paving],
+    geometry: Geometry,
+    settings: Learning,
+    background: Background,
+    rng: Generator,
+    n_jobs: int | None = 1,
+) -> Codebook:
+    """Learn each template from the patches that it covers. One that covers none dies."""
+    covered: list[list[Patch]] = [[] for _ in range(settings.n_templates)]
+    for pyramid, paving in zip(pyramids, pavings, strict=True):
+        for placed in paving:
+            covered[placed.template].append((pyramid, placed))
+    samples = [
+        [patches[n] for n in sorted(rng.permutation(len(patches))[: settings.max_patches])]
+        for patches in covered
+    ]
+    learn = partial(
+        learn_template,
+        geometry=geometry,
+        background=background,
+        n_elements=settings.n_elements,
+        min_lambda=settings.min_lambda,
+    )
+    templates = parallel_map(lambda patches: learn(patches) if patches else DEAD, samples, n_jobs)
+    return Codebook(tuple(templates), geometry)
+
+
+def random_pavings(pavers: Sequence[Paver], n_templates: int, rng: Generator) -> list[Paving]:
+    """A few placements of each template, anywhere and in any pose."""
+    pavings: list[Paving] = [[] for _ in pavers]
+    for template in list(range(n_templates)) * RANDOM_PATCHES:
+        image = rng.integers(len(pavers))
+        pyramid, canvas = pavers[image].pyramid, pavers[image].canvas
+        level, centres = canvas.areas[rng.integers(len(canvas.areas))]
+        row, col = pyramid.to_image(level, *rng.integers(centres[:2], centres[2:]).tolist())
+        rotation, mirrored = canvas.geometry.turns[rng.integers(len(canvas.geometry.turns))]
+        placed = Placement(template, row, col, rotation, pyramid.scales[level], 0.0, mirrored)
+        pavings[image].append(placed)
+    return pavings
+
+
+def _usable(pyramids: Sequence[Pyramid], geometry: Geometry) -> list[Pyramid]:
+    if not pyramids:
+        raise ValueError("there are no images to learn from")
+    large = [pyramid for pyramid in pyramids if search_areas(pyramid, geometry)]
+    if not large:
+        raise ValueError(
+            "every image is smaller than the template, {} x {} pixels: "
+            "lower the template size or raise the image area".format(*geometry.shape)
+        )
+    usable = [pyramid for pyramid in large if pyramid.levels[0].max() > 0]
+    if not usable:
+        raise ValueError("every image is blank: there is nothing to learn")
+    return usable

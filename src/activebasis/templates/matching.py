@@ -1,0 +1,82 @@
+"""Each template's best match in an image (section 3.5), and the features of section 5.3."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis.kernels.search import best_matches, bound_blocks, score_blocks
+from activebasis.templates.canvas import Area, Canvas, tile_side
+from activebasis.templates.codebook import Codebook
+from activebasis.templates.template import Placement, turn_elements
+from activebasis.wavelets.pyramid import Pyramid
+from activebasis.windows import Window
+
+
+def best_scores(pyramid: Pyramid, codebook: Codebook, floor: float = 0.0) -> NDArray[np.float32]:
+    """(templates,): the maximum score over all centres and poses, and at least `floor`."""
+    matches = best_placements(pyramid, codebook, floor)
+    return np.array([match.score if match else floor for match in matches], np.float32)
+
+
+def best_placements(
+    pyramid: Pyramid, codebook: Codebook, floor: float = 0.0
+) -> list[Placement | None]:
+    """Each template's best placement, or None where it scores no more than `floor`."""
+    scores = np.full(len(codebook), floor, np.float32)
+    placements: list[Placement | None] = [None] * len(codebook)
+    starts = np.searchsorted(codebook.poses.templates, np.arange(len(codebook) + 1))
+    for level, responses in enumerate(pyramid.levels):
+        for tile in Window(0, 0, *responses.shape[1:]).tiles(
+            tile_side(len(codebook.geometry.turns))
+        ):
+            canvas = Canvas([Area(level, tile)], codebook.geometry)
+            found = best_matches(canvas.scan([responses], codebook), starts, canvas.free(), scores)
+            raised = found[:, 0] >= 0
+            for placed in to_placements(pyramid, codebook, canvas, scores[raised], found[raised]):
+                placements[placed.template] = placed
+    return placements
+
+
+def score_map(responses: NDArray, codebook: Codebook) -> NDArray[np.float32]:
+    """The shape filter `l(X)` on one level: each pixel's best score over templates and turns."""
+    scores = np.empty(responses.shape[1:], np.float32)
+    n_poses = len(codebook.poses.templates)
+    for tile in Window(0, 0, *scores.shape).tiles(tile_side(n_poses)):
+        canvas = Canvas([Area(0, tile)], codebook.geometry)
+        scan = canvas.scan([responses], codebook)
+        blocks, values, _ = score_blocks(
+            scan, bound_blocks(scan, 0, n_poses), canvas.free(), -np.inf
+        )
+        plane = np.full(canvas.shape, -np.inf, np.float32)
+        within = (np.arange(4)[:, None] * scan.stride + np.arange(4)).ravel()
+        plane.flat[blocks[:, None] + within] = values
+        scores[tile.slices] = plane[canvas.places[0].slices]
+    return scores
+
+
+def to_placements(
+    pyramid: Pyramid, codebook: Codebook, canvas: Canvas, scores: NDArray, matches: NDArray
+) -> list[Placement]:
+    """Matches (position, pose), as the kernels find them, in the user's terms."""
+    turns, placements = codebook.geometry.turns, []
+    for score, (position, pose) in zip(scores.tolist(), matches.tolist(), strict=True):
+        level, row, col = canvas.locate(position)
+        rotation, mirrored = turns[pose % len(turns)]
+        template, centre = codebook.poses.templates.item(pose), pyramid.to_image(level, row, col)
+        placements.append(
+            Placement(template, *centre, rotation, pyramid.scales[level], score, mirrored)
+        )
+    return placements
+
+
+def deform(pyramid: Pyramid, codebook: Codebook, placements: list[Placement]) -> list[NDArray]:
+    """Each placement's elements (n, 3) after their arg-max moves, in pixels of its level."""
+    deformed = {}
+    for level, scale in enumerate(pyramid.scales):
+        here = [(n, placed) for n, placed in enumerate(placements) if placed.scale == scale]
+        responses = pyramid.levels[level] if here else np.empty(0)
+        for index, placed in here:
+            template = codebook.templates[placed.template]
+            elements = turn_elements(template.elements, placed.rotation, placed.mirrored)
+            elements[:, :2] += pyramid.to_level(level, placed.row, placed.col)
+            deformed[index] = codebook.geometry.deformation.retrieve(responses, elements)[0]
+    return [deformed[index] for index in range(len(placements))]

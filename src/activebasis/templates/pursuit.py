@@ -1,0 +1,74 @@
+"""Learning one template from aligned patches: shared matching pursuit (section 3.4)."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis.kernels.pursuit import RUN, SLACK, crop, shared_pursuit
+from activebasis.templates.codebook import Geometry
+from activebasis.templates.template import Placement, Template, turn_offsets, turn_orientations
+from activebasis.wavelets.background import Background
+from activebasis.wavelets.gabor import N_ORIENTATIONS, RADIUS, correlations
+from activebasis.wavelets.pyramid import Pyramid
+from activebasis.windows import Window
+
+TOLERANCE = 0.1
+
+Patch = tuple[Pyramid, Placement]
+
+
+def learn_template(
+    patches: Sequence[Patch],
+    geometry: Geometry,
+    background: Background,
+    n_elements: int,
+    min_lambda: float = 0.0,
+) -> Template:
+    """Select up to `n_elements` that the patches share, while `lambda` stays above `min_lambda`.
+
+    Each patch is the box under a placement, cropped from the responses and turned upright.
+    """
+    # Only what an element can reach is cropped.
+    reachable = geometry.interior.grown(geometry.deformation.shift, geometry.deformation.shift)
+    shape = (len(patches), N_ORIENTATIONS, *reachable.shape)
+    dtype = patches[0][0].levels[0].dtype
+    size = math.prod(shape[1:])
+    buffer = np.empty(len(patches) * size + SLACK, dtype)
+    for index, (pyramid, placed) in enumerate(patches):
+        level = pyramid.scales.index(placed.scale)
+        centre = pyramid.to_level(level, placed.row, placed.col)
+        runs, planes = _turned_patch(reachable, placed.rotation, placed.mirrored)
+        crop(pyramid.levels[level], *centre, runs, planes, buffer[index * size :])
+
+    shifts, turns = geometry.deformation.shifts, geometry.deformation.turns
+    elements, means = shared_pursuit(buffer, shape, shifts, turns, inhibited_spans(), n_elements)
+    elements[:, :2] += reachable[:2]
+    lambdas, log_z = background.fit(means * geometry.front_end.unit(dtype))
+    kept = lambdas > min_lambda
+    return Template(elements[kept], lambdas[kept], log_z[kept])
+
+
+@cache
+def inhibited_spans(tolerance: float = TOLERANCE) -> NDArray[np.int64]:
+    """`[k]`: the runs (orientation, row, first col, end col) correlated with an element `k`."""
+    edges = np.diff(correlations() >= tolerance, prepend=False, append=False)
+    runs = [np.argwhere(changes).reshape(-1, 6)[:, [0, 1, 2, 5]] for changes in edges]
+    spans = np.zeros((N_ORIENTATIONS, max(map(len, runs)), 4), np.int64)
+    for k, run in enumerate(runs):
+        spans[k, : len(run)] = run - [0, 2 * RADIUS, 2 * RADIUS, 2 * RADIUS]
+    return spans
+
+
+@lru_cache(maxsize=64)
+def _turned_patch(window: Window, rotation: float, mirrored: bool) -> tuple[NDArray, NDArray]:
+    """Where an upright patch's pixels, as runs along rows, and its orientations lie in a pose."""
+    grid = np.moveaxis(np.mgrid[window.slices], 0, -1).reshape(-1, 2)
+    offsets = np.floor(0.5 + turn_offsets(grid, rotation, mirrored)).astype(np.int64)
+    breaks = np.r_[True, (np.diff(offsets, axis=0) != (0, 1)).any(1)]
+    places = np.arange(len(offsets))
+    starts = places[(places - np.maximum.accumulate(places * breaks)) % RUN == 0]
+    runs = np.column_stack([offsets[starts], np.diff(starts, append=len(offsets))])
+    return runs, turn_orientations(np.arange(N_ORIENTATIONS), rotation, mirrored)

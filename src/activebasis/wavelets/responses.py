@@ -1,0 +1,128 @@
+"""The front end: intensity -> Gabor energy -> local normalisation -> saturation."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from activebasis.checks import check_flag, check_integer, check_number
+from activebasis.images import Grey
+from activebasis.kernels.normalising import local_mean, saturate
+from activebasis.wavelets.gabor import BAND_ROWS, N_ORIENTATIONS, RADIUS, padded_energy
+from activebasis.windows import Window
+
+LOG_OFFSET = 8 / 255  # keeps the noise of black pixels from becoming edges
+FLOOR = 0.01  # of the largest local mean: flat areas are not amplified further
+SILENCE = 1e-10  # below this, energy is rounding error
+TILE = 768
+
+
+@dataclass(frozen=True)
+class FrontEnd:
+    """The settings that decide an image's responses.
+
+    log: filter the logarithm of the intensity, so that edges in shadow count as much as lit ones.
+    window: side of the square whose mean energy divides each pixel's; None uses the whole image.
+    saturation: the ceiling of `h(r) = saturation * tanh(r / saturation)`.
+    cost: taken from every saturated response, down to 0. The background model is not shifted, so
+        an element must beat it by this much: a maximum of many responses is compared with one.
+    """
+
+    log: bool = True
+    window: int | None = 41
+    saturation: float = 6.0
+    cost: float = 0.9
+
+    def __post_init__(self) -> None:
+        check_flag("log", self.log)
+        if self.window is not None:
+            check_integer("window", self.window, 1, 255)
+            if self.window % 2 == 0:
+                raise ValueError(f"window must be odd, not {self.window}")
+        check_number("saturation", self.saturation, 0.5, 100)
+        check_number("cost", self.cost, 0, self.saturation / 2)
+
+    def unit(self, dtype: DTypeLike = np.uint8) -> float:
+        """The response that 1 stands for in maps of this type."""
+        return self.saturation / 255 if np.dtype(dtype) == np.uint8 else 1.0
+
+    def intensity(self, grey: Grey) -> Grey:
+        """What is filtered. Stretching to the full range removes any gain, offset or bit depth."""
+        stretched = grey - grey.min()
+        stretched /= max(stretched.max(), np.finfo(np.float32).tiny)
+        if self.log:
+            stretched *= np.float32(1 / LOG_OFFSET)
+            stretched += 1
+            np.log(stretched, out=stretched)
+        return stretched
+
+    def respond(self, intensity: Grey, dtype: DTypeLike = np.uint8) -> NDArray:
+        """Saturated responses (16, rows, cols), as bytes of `unit()` or as float32."""
+        out = np.empty((N_ORIENTATIONS, *intensity.shape), dtype)
+        padded = np.pad(intensity, RADIUS, "symmetric")
+        windows = Window(0, 0, *intensity.shape).tiles(TILE)
+        if self.window is None:
+            means = (_filter(padded, window, 0).mean for window in windows)
+            overall = sum(mean.sum(dtype=float) for mean in means) / intensity.size
+            for window in windows:
+                tile = _filter(padded, window, 0)
+                self._saturate(tile, np.full_like(tile.mean, max(overall, SILENCE)), window, out)
+            return out
+
+        # The floor is known only after the last tile. The roughest tiles go first, so that it
+        # rarely rises later, and a tile that it would have changed is done again.
+        if len(windows) > 1:
+            windows.sort(key=lambda window: -_roughness(intensity[window.slices]))
+        floor, done = SILENCE, []
+        for window in windows:
+            tile = _filter(padded, window, self.window // 2)
+            floor = max(floor, FLOOR * float(tile.mean.max()))
+            self._saturate(tile, np.maximum(tile.mean, floor), window, out)
+            done.append((window, floor, tile.mean.min()))
+        for window, used, lowest in done:
+            if max(used, lowest) < floor:
+                tile = _filter(padded, window, self.window // 2)
+                self._saturate(tile, np.maximum(tile.mean, floor), window, out)
+        return out
+
+    def _saturate(self, tile: "_Tile", divisor: NDArray, window: Window, out: NDArray) -> None:
+        unit = self.unit(out.dtype)
+        rounding = 0.5 if out.dtype == np.uint8 else 0.0
+        saturate(
+            tile.energy,
+            tile.top,
+            tile.left,
+            divisor * np.float32(self.saturation),
+            self.saturation / unit,
+            rounding - self.cost / unit,
+            out,
+            window.top,
+            window.left,
+        )
+
+
+class _Tile(NamedTuple):
+    energy: NDArray  # with a margin
+    top: int
+    left: int
+    mean: NDArray  # without it
+
+
+def _filter(padded: NDArray, window: Window, radius: int) -> _Tile:
+    image = Window(0, 0, padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS)
+    top, left, bottom, right = window.grown(radius, radius)
+    # Whole bands round alike in any tile.
+    outer = Window(top - top % BAND_ROWS, left, bottom + -bottom % BAND_ROWS, right) & image
+    energy = padded_energy(padded[outer.grown(RADIUS, RADIUS).moved(RADIUS, RADIUS).slices])
+    inner = window.moved(-outer.top, -outer.left)
+    mean = local_mean(energy, *outer.shape, radius)[inner.slices]
+    return _Tile(energy, inner.top, inner.left, mean)
+
+
+def _roughness(intensity: Grey) -> float:
+    """A cheap guess at the largest local mean of energy."""
+    rows, cols = (max(0, (side - 3) // 32) for side in intensity.shape)
+    samples = [intensity[r::4, c::4][: 8 * rows, : 8 * cols] for r, c in [(0, 0), (3, 0), (0, 3)]]
+    steps = (samples[1] - samples[0]) ** 2 + (samples[2] - samples[0]) ** 2
+    return float(steps.reshape(rows, 8, cols, 8).sum((1, 3)).max(initial=0))
