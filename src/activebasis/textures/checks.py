@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Matrix = Any  # (n_rows, n_columns): a NumPy array or a SciPy sparse matrix
@@ -65,3 +65,10 @@ def as_pair(x: Matrix, y: Matrix | None, *, signed: bool = False) -> tuple[Matri
 
 def as_dense(rows: Matrix) -> NDArray:
     return rows.toarray() if sparse.issparse(rows) else rows
+
+
+def as_labels(y: ArrayLike, rows: Matrix) -> NDArray:
+    labels = np.asarray(y)
+    if labels.shape != rows.shape[:1]:
+        raise ValueError(f"y must hold {rows.shape[0]} labels, one a row, not shape {labels.shape}")
+    return labels

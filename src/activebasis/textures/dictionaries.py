@@ -30,18 +30,19 @@ class Dictionary(TransformerMixin, BaseEstimator, ABC):
     With fewer distinct descriptors than `size` there are fewer atoms; codes keep `size` columns.
     """
 
-    size: int
-    n_samples: int
-    n_iter: int
-    random_state: int | None
-    n_jobs: int | None
+    def __init__(
+        self, size: int, n_samples: int, n_iter: int, random_state: int | None, n_jobs: int | None
+    ) -> None:
+        self.size = size
+        self.n_samples = n_samples
+        self.n_iter = n_iter
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, sets: Sequence, y: object = None) -> Self:
         check_counts(size=self.size, n_iter=self.n_iter)
         rng = np.random.default_rng(self.random_state)
         vectors = sample_vectors(sets, self.n_samples, rng, self.n_jobs)
-        if len(vectors) == 0:
-            vectors = np.zeros((1, vectors.shape[1]), np.float32)
         with single_threaded():
             self.atoms_ = self._learn(vectors, _first_distinct(vectors, self.size))
         return self
@@ -92,13 +93,9 @@ class KMeansDictionary(Dictionary):
         random_state: int | None = 0,
         n_jobs: int | None = 1,
     ) -> None:
-        self.size = size
+        super().__init__(size, n_samples, n_iter, random_state, n_jobs)
         self.neighbours = neighbours
         self.softness = softness
-        self.n_samples = n_samples
-        self.n_iter = n_iter
-        self.random_state = random_state
-        self.n_jobs = n_jobs
 
     def _learn(self, vectors: NDArray, start: NDArray) -> NDArray:
         check_counts(neighbours=self.neighbours)

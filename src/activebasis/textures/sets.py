@@ -102,7 +102,10 @@ def each_set(
 def sample_vectors(
     sets: Sequence, n_samples: int, rng: np.random.Generator, n_jobs: int | None
 ) -> NDArray[np.float32]:
-    """Up to `n_samples` vectors in random order, in equal shares from randomly chosen images."""
+    """Up to `n_samples` vectors in random order, in equal shares from randomly chosen images.
+
+    If those have none, one zero vector stands in, so that whatever is learned is defined.
+    """
     check_counts(n_samples=n_samples)
     chosen = Lazy(sets.__getitem__, rng.permutation(len(sets))[:SAMPLED_IMAGES].tolist())
     shares: list[NDArray] = []
@@ -110,4 +113,5 @@ def sample_vectors(
         check_width(vectors, (shares[0] if shares else vectors).shape[1])
         share = min(len(vectors), math.ceil(n_samples / len(chosen)))
         shares.append(vectors[rng.choice(len(vectors), share, replace=False)])
-    return rng.permutation(np.concatenate(shares, dtype=np.float32))[:n_samples]
+    sample = rng.permutation(np.concatenate(shares, dtype=np.float32))[:n_samples]
+    return sample if len(sample) else np.zeros((1, sample.shape[1]), np.float32)

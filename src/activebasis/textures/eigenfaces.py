@@ -1,0 +1,45 @@
+"""Eigenfaces: a bank of image-sized filters, learned by the singular value decomposition."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.decomposition import PCA
+from sklearn.utils.validation import check_is_fitted
+
+from activebasis.images import Source, load_grey, resize
+from activebasis.textures.checks import check_counts
+from activebasis.textures.sets import Lazy, Stateless
+
+
+class Thumbnails(Stateless):
+    """Each image resized to `side` x `side`, as one row of pixels."""
+
+    def __init__(self, side: int = 32) -> None:
+        self.side = side
+
+    def transform(self, images: Sequence[Source]) -> NDArray[np.float32]:
+        check_counts(side=self.side)
+        shape = (self.side, self.side)
+        return np.stack(list(Lazy(lambda image: resize(load_grey(image), shape).ravel(), images)))
+
+
+class Eigenfaces(TransformerMixin, BaseEstimator):
+    """Coordinates along `size` principal components (`pca_`), or as many as the images span."""
+
+    def __init__(self, size: int = 50, *, random_state: int | None = 0) -> None:
+        self.size = size
+        self.random_state = random_state
+
+    def fit(self, thumbnails: NDArray, y: object = None) -> Self:
+        check_counts(size=self.size)
+        pca = PCA(min(self.size, *np.shape(thumbnails)), random_state=self.random_state)
+        with np.errstate(invalid="ignore"):  # equal images have no variance to share out
+            self.pca_ = pca.fit(thumbnails)
+        return self
+
+    def transform(self, thumbnails: NDArray) -> NDArray:
+        check_is_fitted(self)
+        return self.pca_.transform(thumbnails)

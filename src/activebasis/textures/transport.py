@@ -1,0 +1,64 @@
+"""The earth mover's distance, by POT. Histograms are scaled to sum 1; an empty one is uniform."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
+from sklearn.preprocessing import normalize
+
+from activebasis.textures.checks import Matrix, as_pair
+from activebasis.textures.distances import as_distributions
+
+
+def earth_movers(x: Matrix, y: Matrix | None = None, *, cost: ArrayLike) -> NDArray:
+    """The least cost (n, m) of turning each x into each y; `cost[i, j]` moves a unit from i to j."""
+    sources, targets, cost = _problem(x, y, cost)
+    return np.array([[_solve(source, target, cost)[0] for target in targets] for source in sources])
+
+
+def nearest_by_earth_movers(x: Matrix, y: Matrix, *, cost: ArrayLike) -> NDArray:
+    """`earth_movers(x, y).argmin(axis=1)`, solving only a few of the transport problems.
+
+    The dual prices of one problem are feasible for all, so they bound every other from below.
+    """
+    sources, targets, cost = _problem(x, y, cost)
+    nearest = cdist(sources, targets, "cityblock").argmin(axis=1)  # a good first guess
+    for i, source in enumerate(sources):
+        bounds = np.full(len(targets), -np.inf)
+        candidate, least = nearest[i], np.inf
+        while bounds[candidate] < least:
+            distance, prices = _solve(source, targets[candidate], cost)
+            if distance < least:
+                nearest[i], least = candidate, distance
+            target_prices = (cost - prices[:, None])[source > 0].min(axis=0)
+            bounds = np.maximum(bounds, source @ prices + targets @ target_prices)
+            bounds[candidate] = np.inf
+            candidate = bounds.argmin()
+    return nearest
+
+
+def cooccurrence_cost(histograms: Matrix) -> NDArray:
+    """A ground cost for bins of unknown meaning: small between bins that fill the same images."""
+    profiles = normalize(np.sqrt(as_distributions(histograms)).T)
+    return cdist(profiles, profiles)
+
+
+def _problem(x: Matrix, y: Matrix | None, cost: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
+    sources, targets = map(as_distributions, as_pair(x, y))
+    cost = np.ascontiguousarray(cost, np.float64)
+    shape = (sources.shape[1],) * 2
+    if cost.shape != shape:
+        raise ValueError(
+            f"cost must have shape {shape}, a row and a column a bin, not {cost.shape}"
+        )
+    if not (np.isfinite(cost) & (cost >= 0)).all():
+        raise ValueError("cost must be finite and not negative")
+    return sources, targets, cost
+
+
+def _solve(source: NDArray, target: NDArray, cost: NDArray) -> tuple[float, NDArray]:
+    """The distance, and the dual price of each source bin."""
+    from ot import emd  # slow to import, and only needed here
+
+    source, target = np.ascontiguousarray(source), np.ascontiguousarray(target)
+    _, log = emd(source, target, cost, 10**7, log=True, center_dual=False, check_marginals=False)
+    return log["cost"], log["u"]
