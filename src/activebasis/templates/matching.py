@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from activebasis.kernels.search import best_matches, bound_blocks, score_blocks
 from activebasis.templates.canvas import Area, Canvas, tile_side
 from activebasis.templates.codebook import Codebook
-from activebasis.templates.template import Placement, turn_elements
+from activebasis.templates.template import Placement
 from activebasis.wavelets.pyramid import Pyramid
 from activebasis.windows import Window
 
@@ -66,17 +66,3 @@ def to_placements(
             Placement(template, *centre, rotation, pyramid.scales[level], score, mirrored)
         )
     return placements
-
-
-def deform(pyramid: Pyramid, codebook: Codebook, placements: list[Placement]) -> list[NDArray]:
-    """Each placement's elements (n, 3) after their arg-max moves, in pixels of its level."""
-    deformed = {}
-    for level, scale in enumerate(pyramid.scales):
-        here = [(n, placed) for n, placed in enumerate(placements) if placed.scale == scale]
-        responses = pyramid.levels[level] if here else np.empty(0)
-        for index, placed in here:
-            template = codebook.templates[placed.template]
-            elements = turn_elements(template.elements, placed.rotation, placed.mirrored)
-            elements[:, :2] += pyramid.to_level(level, placed.row, placed.col)
-            deformed[index] = codebook.geometry.deformation.retrieve(responses, elements)[0]
-    return [deformed[index] for index in range(len(placements))]
