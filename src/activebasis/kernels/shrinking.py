@@ -36,7 +36,7 @@ def lasso_codes(
             first = np.int32(len(code))
             for k in range(len(code)):
                 first = min(first, np.int32(k) if ranks[k] == top else np.int32(len(code)))
-            moved = first
+            moved = int(first)
             if gaps[moved] <= tolerance:
                 break
             best = targets[moved] - min(max(targets[moved], -bound), bound)

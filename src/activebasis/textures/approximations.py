@@ -10,14 +10,19 @@ from activebasis.textures.filtering import FilterBank
 
 
 class LowRankBank(FilterBank):
-    """The nearest filters to a bank's that factor as `left @ right`; `error` is relative."""
+    """The nearest filters to a bank's that factor as `left @ right`.
+
+    `error` is the relative Frobenius error, and `errors` lists it for every rank from 1 up.
+    """
 
     def _truncate(self, bank: FilterBank, matrices: NDArray, rank: int) -> None:
         check_counts(rank=rank)
         left, values, right = np.linalg.svd(matrices, full_matrices=False)
         self.left, self.right = (left * values[..., None, :])[..., :rank], right[..., :rank, :]
         super().__init__((self.left @ self.right).reshape(bank.filters.shape), bank.groups)
-        self.error = float(np.linalg.norm(self.filters - bank.filters) / np.linalg.norm(matrices))
+        energies = (np.atleast_2d(values).astype(np.float64) ** 2).sum(axis=0)
+        self.errors = np.sqrt(np.maximum(1 - energies.cumsum() / (energies.sum() or 1), 0))
+        self.error = float(self.errors[:rank][-1])
 
 
 class SeparableBank(LowRankBank):

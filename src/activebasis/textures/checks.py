@@ -64,6 +64,8 @@ def as_pair(x: Matrix, y: Matrix | None, *, signed: bool = False) -> tuple[Matri
 
 
 def as_dense(rows: Matrix) -> NDArray:
+    if rows.shape[1] > np.iinfo(np.int32).max:
+        raise ValueError("histograms with so many bins need the kernel 'pyramid-match'")
     return rows.toarray() if sparse.issparse(rows) else rows
 
 

@@ -23,5 +23,5 @@ def mapped_svm(
 def nearest_neighbour(
     *, random_state: int | None = 0, distance: str = "chi-squared", order: float = 3
 ) -> NearestNeighbour:
-    """By "l1", "l2", "minkowski", "chi-squared", "kl" or "earth-movers". Nothing in it is random."""
+    """By "l1", "l2", "minkowski", "chi-squared", "kl" or "earth-movers". It ignores the seed."""
     return NearestNeighbour(distance, order=order)

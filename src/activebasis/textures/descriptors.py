@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from activebasis.images import Grey, Source, load_grey
+from activebasis.images import Grey, Source, listed, load_grey
 from activebasis.textures.banks import as_bank
 from activebasis.textures.checks import check_counts
 from activebasis.textures.filtering import FilterBank
@@ -23,7 +23,7 @@ class DenseDescriptor(Stateless, ABC):
     """Turns images into a lazy sequence of descriptor sets."""
 
     def transform(self, images: Sequence[Source]) -> Sequence[LocalFeatures]:
-        return Lazy(self.describe, images)
+        return Lazy(self.describe, listed(images))
 
     @abstractmethod
     def describe(self, source: Source) -> LocalFeatures:

@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.utils.validation import check_is_fitted
 
-from activebasis.images import Source, load_grey, resize
+from activebasis.images import Source, listed, load_grey, resize
 from activebasis.textures.checks import check_counts
-from activebasis.textures.sets import Lazy, Stateless
+from activebasis.textures.sets import Stateless
 
 
 class Thumbnails(Stateless):
@@ -23,7 +23,7 @@ class Thumbnails(Stateless):
     def transform(self, images: Sequence[Source]) -> NDArray[np.float32]:
         check_counts(side=self.side)
         shape = (self.side, self.side)
-        return np.stack(list(Lazy(lambda image: resize(load_grey(image), shape).ravel(), images)))
+        return np.stack([resize(load_grey(image), shape).ravel() for image in listed(images)])
 
 
 class Eigenfaces(TransformerMixin, BaseEstimator):

@@ -56,7 +56,7 @@ class FilterBank:
         return planes
 
     def patches(self, responses: NDArray) -> NDArray:
-        """The least-norm patches (n, side, side) with these `correlate` responses (n, n_filters)."""
+        """The least-norm patches (n, side, side) with `correlate` responses (n, n_filters)."""
         if np.ndim(responses) != 2 or responses.shape[1] != len(self.filters):
             raise ValueError(
                 f"responses must have shape (n, {len(self.filters)}), not {np.shape(responses)}"

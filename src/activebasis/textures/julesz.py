@@ -19,7 +19,7 @@ SUBPIXEL_BITS = 4
 
 def julesz_pattern(
     figure: str = "+", ground: str = "L", *, n_marks: int = 16, random_state: int | None = 0
-) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+) -> tuple[NDArray, NDArray]:
     """A square of randomly turned marks, `n_marks` a side, and the mask of its central figure."""
     check_choice("figure", figure, MARKS)
     check_choice("ground", ground, MARKS)
@@ -35,4 +35,4 @@ def julesz_pattern(
         )
         strokes = np.rint(np.stack([ends.real, ends.imag], -1) * 2**SUBPIXEL_BITS).astype(np.int32)
         cv2.polylines(canvas, list(strokes), False, (0,), 1, cv2.LINE_AA, SUBPIXEL_BITS)
-    return canvas / np.float32(255), inside.repeat(CELL, axis=0).repeat(CELL, axis=1)
+    return canvas.astype(np.float32) / 255, inside.repeat(CELL, axis=0).repeat(CELL, axis=1)

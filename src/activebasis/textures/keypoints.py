@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from activebasis.images import Source, load_grey
+from activebasis.images import Source, listed, load_grey
+from activebasis.parallel import parallel_map
 from activebasis.textures.checks import check_positive
-from activebasis.textures.sets import Lazy, LocalFeatures, Stateless, each_set
+from activebasis.textures.sets import LocalFeatures, Stateless
 
 
 class KeypointSift(Stateless):
@@ -22,7 +23,7 @@ class KeypointSift(Stateless):
 
     def transform(self, images: Sequence[Source]) -> list[LocalFeatures]:
         check_positive(contrast_threshold=self.contrast_threshold)
-        return list(each_set(lambda features: features, Lazy(self.describe, images), self.n_jobs))
+        return list(parallel_map(self.describe, listed(images), self.n_jobs))
 
     def describe(self, source: Source) -> LocalFeatures:
         image = np.rint(255 * load_grey(source)).astype(np.uint8)

@@ -28,19 +28,27 @@ class HomogeneousMap(Stateless):
             return np.sqrt(histograms)
         if self.kernel == "intersection":
             return _intersection_map(histograms, self.order)
-        interval = 2 * math.pi / (8.8 * math.sqrt(self.order + 4.44) - 12.6)  # as in VLFeat
+        interval = 2 * math.pi / _chi_squared_period(self.order)
         sampler = AdditiveChi2Sampler(sample_steps=self.order + 1, sample_interval=interval)
         return sampler.fit_transform(histograms)
 
 
+# A map is periodic in log(a / b). These periods about minimise its squared error relative to a + b.
+def _chi_squared_period(order: int) -> float:
+    return 5.0 + 5.6 * math.sqrt(order)
+
+
+def _intersection_period(order: int) -> float:
+    return 5.6 + 2.7 * math.log(order + 1)
+
+
 def _intersection_map(histograms: NDArray, order: int) -> NDArray:
     """min(a, b) = sqrt(a b) exp(-|t| / 2) with t = log(a / b): expand that as a Fourier series."""
-    period = 2.0 * math.log(order + 0.99) + 7.0
+    period = _intersection_period(order)
     harmonics = np.arange(order + 1)
     frequencies = 2 * math.pi * harmonics / period
     spectrum = (1 - (-1.0) ** harmonics * math.exp(-period / 4)) / (0.25 + frequencies**2)
-    spectrum[1:] *= 2
-    spectrum /= spectrum.sum()  # makes K(x, x) exact
+    spectrum *= np.where(harmonics > 0, 2, 1) / period
     logs = np.log(np.where(histograms > 0, histograms, 1))
     features = [np.sqrt(histograms * float(spectrum[0]))]
     for frequency, weight in zip(frequencies[1:].tolist(), spectrum[1:].tolist(), strict=True):

@@ -19,8 +19,8 @@ class MatchPyramid(Stateless):
 
     A pair first matched at level i earns 1 / 2^i. Levels are weighted so that the intersection of
     two rows is the total earned, and a row sums to its set's size. The grids have a corner at
-    `origin` in every dimension. With `position_weight`, two more dimensions hold the position in
-    the image, whose sides get that length.
+    the origin. With `position_weight`, two more dimensions hold the position in the image, whose
+    sides get that length.
     """
 
     def __init__(
@@ -28,13 +28,11 @@ class MatchPyramid(Stateless):
         levels: int = 4,
         *,
         finest: float = 1.0,
-        origin: float = 0.0,
         position_weight: float | None = None,
         n_jobs: int | None = 1,
     ) -> None:
         self.levels = levels
         self.finest = finest
-        self.origin = origin
         self.position_weight = position_weight
         self.n_jobs = n_jobs
 
@@ -51,7 +49,7 @@ class MatchPyramid(Stateless):
         return csr_array(entries, shape=(len(sets), N_COLUMNS))
 
     def _histogram(self, features: LocalFeatures) -> tuple[NDArray, NDArray, int]:
-        points = features.vectors - np.float32(self.origin)
+        points = features.vectors
         if self.position_weight is not None:
             points = np.hstack([points, features.positions * self.position_weight])
         cells = np.floor(points / self.finest).astype(np.int64)

@@ -21,25 +21,28 @@ def word_map(coder: Pipeline, image: Source) -> NDArray:
     return abs(codes.vectors).argmax(axis=1).reshape(rows, cols)
 
 
-def segment(
-    image: Source,
-    n_segments: int = 2,
-    *,
-    bank: str | FilterBank = "mr8",
-    size: int = 24,
-    window: float = 16.0,
-    random_state: int | None = 0,
+def texton_map(
+    image: Source, *, bank: str | FilterBank = "mr8", size: int = 24, random_state: int | None = 0
 ) -> NDArray:
-    """Label each pixel by k-means on the histogram of the image's own `size` textons around it.
+    """Each pixel's texton, among `size` learned from this image alone."""
+    grey = load_grey(image)
+    dictionary = KMeansDictionary(size, random_state=random_state)
+    return word_map(make_pipeline(FilterResponses(bank, stride=1), dictionary).fit([grey]), grey)
+
+
+def segment(
+    words: NDArray, n_segments: int = 2, *, window: float = 16.0, random_state: int | None = 0
+) -> NDArray:
+    """Label each pixel of a word map by k-means on the histogram of the words around it.
 
     `window` is the standard deviation, in pixels, of the Gaussian that weighs the neighbourhood.
     """
     check_counts(n_segments=n_segments)
     check_positive(window=window)
-    grey = load_grey(image)
-    dictionary = KMeansDictionary(size, random_state=random_state)
-    textons = word_map(make_pipeline(FilterResponses(bank, stride=1), dictionary).fit([grey]), grey)
-    histograms = gaussian_filter(np.eye(size, dtype=np.float32)[textons], window, axes=(0, 1))
-    roots = np.sqrt(histograms).reshape(-1, size)  # k-means on these uses the Hellinger distance
+    if np.ndim(words) != 2 or not np.issubdtype(words.dtype, np.integer):
+        raise ValueError("words must be a map of whole numbers, such as `texton_map` gives")
+    present = words[..., None] == np.unique(words)
+    histograms = gaussian_filter(present.astype(np.float32), window, axes=(0, 1))
+    roots = np.sqrt(histograms).reshape(words.size, -1)  # so that k-means uses Hellinger's distance
     segments = KMeansDictionary(n_segments, n_iter=50, random_state=random_state).fit([roots])
-    return segments.encode(roots).vectors.indices.reshape(grey.shape)
+    return segments.encode(roots).vectors.indices.reshape(words.shape)

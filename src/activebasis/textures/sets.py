@@ -1,7 +1,6 @@
 """What flows between the parts: one set of located vectors an image, computed on demand."""
 
 import math
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -53,8 +52,6 @@ class Lazy(Sequence):
     """`function` of each item, computed when asked for, so that one image is held at a time."""
 
     def __init__(self, function: Callable[[Any], Any], items: Sequence) -> None:
-        if isinstance(items, str | os.PathLike):
-            raise ValueError(f"images must be a sequence, not the single path {str(items)!r}")
         self.function = function
         self.items = items if isinstance(items, Lazy) else list(items)
 

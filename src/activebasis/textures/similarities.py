@@ -11,7 +11,7 @@ from activebasis.textures.checks import Matrix, as_dense, as_pair
 def linear(x: Matrix, y: Matrix | None = None) -> NDArray:
     """The sum of a b over the bins."""
     x, y = as_pair(x, y, signed=True)
-    return as_dense(x @ y.T).astype(np.float64)
+    return (as_dense(x) @ as_dense(y).T).astype(np.float64)
 
 
 def intersection(x: Matrix, y: Matrix | None = None) -> NDArray:

@@ -51,7 +51,7 @@ class KernelSVM(ClassifierMixin, BaseEstimator):
             check_positive(penalties=penalty)
         self.features_ = as_histograms(features, signed=True)
         y = as_labels(y, self.features_)
-        self.classes_, counts = np.unique_counts(y)
+        self.classes_, counts = np.unique(y, return_counts=True)
         if len(counts) < 2:
             raise ValueError("y must hold at least two classes")
         gram = KERNELS[self.kernel](self.features_)

@@ -8,9 +8,11 @@ from sklearn.preprocessing import normalize
 from activebasis.textures.checks import Matrix, as_pair
 from activebasis.textures.distances import as_distributions
 
+RELATED_SHARE = 0.1
+
 
 def earth_movers(x: Matrix, y: Matrix | None = None, *, cost: ArrayLike) -> NDArray:
-    """The least cost (n, m) of turning each x into each y; `cost[i, j]` moves a unit from i to j."""
+    """The least cost (n, m) of turning each x into each y, at `cost[i, j]` a unit from i to j."""
     sources, targets, cost = _problem(x, y, cost)
     return np.array([[_solve(source, target, cost)[0] for target in targets] for source in sources])
 
@@ -37,9 +39,14 @@ def nearest_by_earth_movers(x: Matrix, y: Matrix, *, cost: ArrayLike) -> NDArray
 
 
 def cooccurrence_cost(histograms: Matrix) -> NDArray:
-    """A ground cost for bins of unknown meaning: small between bins that fill the same images."""
+    """A ground cost for bins of unknown meaning: small between bins that fill the same images.
+
+    It is capped, because how far apart two unrelated bins lie says nothing.
+    """
     profiles = normalize(np.sqrt(as_distributions(histograms)).T)
-    return cdist(profiles, profiles)
+    cost = cdist(profiles, profiles)
+    cap = np.quantile(cost[cost > 0], RELATED_SHARE) if cost.any() else 0
+    return np.minimum(cost, cap)
 
 
 def _problem(x: Matrix, y: Matrix | None, cost: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
