@@ -1,7 +1,7 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -13,14 +13,42 @@ PathLike = str | os.PathLike[str]
 def atomic(path: PathLike) -> Iterator[Path]:
     """Yield a hidden neighbour of `path`, with its suffix, that replaces it on success."""
     target = Path(path)
+    if target.exists() and not (target.is_file() or target.is_dir()):  # such as /dev/stdout
+        yield target
+        return
+    target = target.resolve() if target.is_symlink() else target
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid4().hex}{target.suffix}")
     try:
         yield draft
         draft.replace(target)
     except OSError as error:
-        if error.filename not in (None, str(draft)):
+        if error.filename not in (None, str(draft)) or not error.errno:
             raise
-        raise OSError(f"{target}: cannot be written: {error.strerror or error}") from error
+        raise OSError(f"{target}: cannot be written: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="surrogateescape")
+
+
+def refuse_overwriting(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
+    """A slip in a command must not cost the user an image or a codebook."""
+    existing = {Path(path).resolve(): path for path in outputs if path and Path(path).exists()}
+    for path in inputs if existing else ():
+        if output := existing.get(Path(path).resolve()):
+            raise ValueError(f"{output}: this is one of the inputs; write somewhere else")
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now rather than when the work is done."""
+    target = Path(path).absolute()
+    folder = next(parent for parent in target.parents if parent.exists())
+    if target.is_char_device() or target.is_fifo():
+        return
+    if target.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        cause = "it is a folder" if target.is_dir() else f"{folder} is not a writable folder"
+        raise OSError(f"{path}: cannot be written: {cause}")

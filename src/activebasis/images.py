@@ -67,7 +67,7 @@ def find_images(paths: Iterable[PathLike]) -> list[Path]:
     for path in map(Path, paths):
         if not path.exists():
             raise ImageError(f"{path}: no such file or folder")
-        inside = _images_under(path) if path.is_dir() else [path]
+        inside = images_under(path) if path.is_dir() else [path]
         if not inside:
             raise ImageError(f"{path}: this folder holds no images")
         found += inside
@@ -96,13 +96,13 @@ def resize(image: Grey, shape: tuple[int, int]) -> Grey:
     return np.asarray(Image.fromarray(image).resize(shape[::-1], Image.Resampling.BICUBIC))
 
 
-def _images_under(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
+def images_under(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     if (real := folder.resolve()) in above:  # a link back to a parent
         return []
     found = []
     for path in visible_entries(folder):
         if path.is_dir():
-            found += _images_under(path, (*above, real))
+            found += images_under(path, (*above, real))
         elif path.suffix.lower() in SUFFIXES:
             found.append(path)
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
+from numbers import Integral
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -26,6 +27,8 @@ def parallel_map(
     label: str | None = None,
 ) -> Iterator[Result]:
     """Yield `function(item)` in order. The kernels release the GIL, so threads share the maps."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}")
     results: Iterable[Result]
     if n_jobs in (1, None) or len(items) < 2:
         results = map(function, items)

@@ -61,3 +61,16 @@ class Store(Sequence[NDArray]):
     def _check(self, is_whole: bool) -> None:
         if not is_whole:
             raise ValueError(f"{self.path}: the file is damaged; delete it and run again")
+
+
+def write_record(path: PathLike, **fields: Any) -> None:
+    """Store named arrays and JSON values together."""
+    arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
+    others = {name: value for name, value in fields.items() if name not in arrays}
+    write_store(path, [(np.empty(0), others), *((array, name) for name, array in arrays.items())])
+
+
+def read_record(path: PathLike) -> dict[str, Any]:
+    """What `write_record` stored."""
+    store = Store(path)
+    return store.notes[0] | {store.notes[n]: store[n] for n in range(1, len(store))}

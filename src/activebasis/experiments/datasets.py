@@ -1,7 +1,7 @@
 """Labelled image files, and their seeded splits into training and test images."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -23,10 +23,11 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Image files and the name of each one's class."""
+    """Image files and the name of each one's class. Images of one `group` are never split up."""
 
     paths: list[Path]
     labels: NDArray[np.str_]
+    groups: NDArray | None = None
 
     def split(self, train_per_class: int, test_per_class: int | None, seed: int) -> Split:
         """Draw from each class; with no `test_per_class`, all its other images are for testing."""
@@ -37,13 +38,18 @@ class Dataset:
         train, test = [], []
         for label in np.unique(self.labels):
             members = rng.permutation(np.flatnonzero(self.labels == label))
-            if len(members) <= train_per_class:
+            groups = members if self.groups is None else self.groups[members]
+            _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+            order = np.argsort(first[inverse], kind="stable")
+            members, groups = members[order], groups[order]
+            unseen = members[~np.isin(groups, groups[:train_per_class])]
+            if not len(unseen):
                 raise ValueError(
                     f"class {label} has {len(members)} different images: "
                     f"train_per_class = {train_per_class} leaves none to test on"
                 )
             train.append(members[:train_per_class])
-            test.append(members[train_per_class:][:test_per_class])
+            test.append(unseen[:test_per_class])
         return Split(np.sort(np.concatenate(train)), np.sort(np.concatenate(test)))
 
 
@@ -54,11 +60,15 @@ def class_folders(folder: PathLike) -> dict[str, Path]:
     return {path.name: path for path in visible_entries(Path(folder)) if path.is_dir()}
 
 
-def read_dataset(classes: Mapping[str, PathLike], max_per_class: int | None = None) -> Dataset:
+def read_dataset(
+    classes: Mapping[str, PathLike],
+    max_per_class: int | None = None,
+    skipped: Collection[Path] = (),
+) -> Dataset:
     """The images under each class's folder. Byte-identical files count once."""
     seen, paths, labels = set(), [], []
     for label, folder in classes.items():
-        files = find_images([folder])[:max_per_class]
+        files = [path for path in find_images([folder]) if path not in skipped][:max_per_class]
         n_before = len(paths)
         for path in files:
             if (digest := hashlib.sha256(path.read_bytes()).digest()) not in seen:
@@ -66,5 +76,5 @@ def read_dataset(classes: Mapping[str, PathLike], max_per_class: int | None = No
                 paths.append(path)
                 labels.append(label)
         if len(paths) == n_before:
-            raise ImageError(f"{folder}: every image here is also in another class")
+            raise ImageError(f"{folder}: every image here is unreadable or also in another class")
     return Dataset(paths, np.array(labels))

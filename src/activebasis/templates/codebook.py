@@ -1,8 +1,8 @@
 """A codebook: templates, with every setting that scoring them needs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from activebasis.checks import check_flag, check_integer, checked_numbers
 from activebasis.images import Source
 from activebasis.kernels.search import MAX_POSES
-from activebasis.templates.template import Template, turn_elements, turn_offsets
+from activebasis.templates.template import Placement, Template, turn_elements, turn_offsets
 from activebasis.wavelets.deformation import Deformation
 from activebasis.wavelets.gabor import N_ORIENTATIONS
 from activebasis.wavelets.pyramid import Pyramid, build_pyramid
@@ -18,9 +18,10 @@ from activebasis.wavelets.responses import FrontEnd
 from activebasis.windows import Window
 
 MIN_SIZE, MAX_SIZE = 12, 1024
-BORDER = 12  # elements stay this far inside the box, or a quarter of a small one
 MAX_TEMPLATES, MAX_ELEMENTS = 10_000, 1000
 MAX_POSED_ELEMENTS = 20_000_000
+INHIBITIONS = ("boxes", "correlation", "residual")
+FULL_CIRCLE = tuple(11.25 * step for step in range(-15, 17))
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Geometry:
 
     shape: (rows, cols) of a template's box.
     image_area: images are first resized to about this many pixels; None keeps their size.
-    scales, rotations, mirror: the poses that are searched; rotations are in degrees.
+    scales, rotations, mirror: the poses that are searched; rotations are in degrees, or "full".
+    border: elements stay this far inside the box, or a quarter of a small one.
+    inhibition: how a placement in a paving keeps others away; one of `INHIBITIONS`.
     """
 
     shape: tuple[int, int] = (72, 72)
@@ -37,6 +40,8 @@ class Geometry:
     scales: tuple[float, ...] = (0.9, 1.0, 1.1)
     rotations: tuple[float, ...] = (-22.5, 0.0, 22.5)
     mirror: bool = False
+    border: int = 12
+    inhibition: str = "boxes"
     deformation: Deformation = field(default_factory=Deformation)
     front_end: FrontEnd = field(default_factory=FrontEnd)
 
@@ -47,6 +52,13 @@ class Geometry:
         if self.image_area is not None:
             check_integer("image_area", self.image_area, MIN_SIZE**2, 120_000_000)
         check_flag("mirror", self.mirror)
+        if self.inhibition not in INHIBITIONS:
+            raise ValueError(
+                f"inhibition must be one of {', '.join(INHIBITIONS)}, not {self.inhibition!r}"
+            )
+        check_integer("border", self.border, 0, MAX_SIZE)
+        if isinstance(self.rotations, str) and self.rotations == "full":
+            object.__setattr__(self, "rotations", FULL_CIRCLE)
         object.__setattr__(self, "shape", (int(rows), int(cols)))
         object.__setattr__(self, "scales", checked_numbers("scales", self.scales, 0.05, 100))
         object.__setattr__(
@@ -58,7 +70,7 @@ class Geometry:
         """The offsets from a template's centre that its elements may have."""
         rows, cols = self.shape
         box = Window(0, 0, rows, cols).moved(-(rows // 2), -(cols // 2))
-        return box.grown(-min(BORDER, rows // 4), -min(BORDER, cols // 4))
+        return box.grown(-min(self.border, rows // 4), -min(self.border, cols // 4))
 
     @cached_property
     def reach(self) -> tuple[int, int]:
@@ -116,6 +128,28 @@ class Codebook:
 
     def __len__(self) -> int:
         return len(self.templates)
+
+    def searching(self, **changes: Any) -> "Codebook":
+        """The same templates with other settings of their geometry, such as `scales`."""
+        geometry = replace(self.geometry, **changes)
+        return self if geometry == self.geometry else Codebook(self.templates, geometry)
+
+    def lowered(self, amounts: NDArray) -> "Codebook":
+        """The codebook in which each template scores so much less."""
+        templates = [
+            replace(template, log_z=template.log_z + amount / max(len(template), 1))
+            for template, amount in zip(self.templates, amounts, strict=True)
+        ]
+        return Codebook(tuple(templates), self.geometry)
+
+    def posed(self, placed: Placement) -> NDArray:
+        """The elements of a placement's template in its turn, as offsets from its centre."""
+        turns, turn = self.geometry.turns, (placed.rotation, placed.mirrored)
+        template = self.templates[placed.template]
+        if turn not in turns or not template:
+            return turn_elements(template.elements, *turn)
+        pose = self.poses.templates.searchsorted(placed.template) + turns.index(turn)
+        return self.poses.elements[pose, : len(template)]
 
     @cached_property
     def poses(self) -> Poses:

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from activebasis.checks import check_integer, check_number
+from activebasis.images import Source
 from activebasis.parallel import parallel_map, watched
 from activebasis.templates.codebook import MAX_ELEMENTS, MAX_TEMPLATES, Codebook, Geometry
+from activebasis.templates.inhibition import paver_for
 from activebasis.templates.paving import MIN_SCORE, SPACING, Paver, search_areas
 from activebasis.templates.pursuit import Patch, learn_template
 from activebasis.templates.template import DEAD, Placement
-from activebasis.wavelets.background import Background
-from activebasis.wavelets.pyramid import Pyramid
+from activebasis.wavelets.background import Background, natural_background
+from activebasis.wavelets.pyramid import Pyramid, held
 
 EARLY_SPACING = 0.25
 RANDOM_PATCHES = 4
@@ -33,6 +36,7 @@ class Learning:
     n_init: int = 1
     max_patches: int = 30
     min_lambda: float = 0.0
+    clearance: float = 0.0
 
     def __post_init__(self) -> None:
         check_integer("n_templates", self.n_templates, 1, MAX_TEMPLATES)
@@ -41,9 +45,10 @@ class Learning:
         check_integer("n_init", self.n_init, 1, 1000)
         check_integer("max_patches", self.max_patches, 1, 10_000)
         check_number("min_lambda", self.min_lambda, 0, 5)
+        check_number("clearance", self.clearance, 0, 16)
 
     def schedule(self) -> list[tuple[float, float]]:
-        """Each iteration's spacing and threshold: generous at first, so that templates get patches."""
+        """Each iteration's spacing and threshold: generous at first, to feed every template."""
         spacings = [
             EARLY_SPACING if 2 * n + 1 < self.n_iter else SPACING for n in range(self.n_iter)
         ]
@@ -64,6 +69,37 @@ class Fit(NamedTuple):
     codebook: Codebook
     histories: list[list[Step]]
 
+    def history(self) -> list[dict[str, float]]:
+        """One record for each start and iteration."""
+        return [
+            {
+                "start": start,
+                "iteration": iteration,
+                "log_likelihood": step.log_likelihood,
+                "n_placements": step.n_placements,
+                "n_templates": sum(map(bool, step.codebook.templates)),
+            }
+            for start, history in enumerate(self.histories)
+            for iteration, step in enumerate(history, 1)
+        ]
+
+
+def learn_from_images(
+    images: Sequence[Source],
+    geometry: Geometry,
+    settings: Learning,
+    rng: Generator,
+    n_jobs: int | None = 1,
+) -> Fit:
+    """Filter files or arrays, and learn from them against the natural background."""
+    pyramids = parallel_map(
+        lambda image: geometry.pyramid(image).filled(), images, n_jobs, "Filtering"
+    )
+    with held(pyramids) as filtered:
+        return learn_codebook(
+            filtered, geometry, settings, natural_background(geometry.front_end), rng, n_jobs
+        )
+
 
 def learn_codebook(
     pyramids: Sequence[Pyramid],
@@ -75,7 +111,7 @@ def learn_codebook(
 ) -> Fit:
     """Learn from filled pyramids. The result depends on `rng` and not on `n_jobs`."""
     pyramids = _usable(pyramids, geometry)
-    pavers = [Paver(pyramid, geometry) for pyramid in pyramids]
+    pavers = [paver_for(pyramid, geometry) for pyramid in pyramids]
     histories = [
         _alternate(pavers, geometry, settings, background, start, n_jobs)
         for start in rng.spawn(settings.n_init)
@@ -98,7 +134,7 @@ def _alternate(
     history: list[Step] = []
     for spacing, threshold in watched(settings.schedule(), settings.n_iter, "Learning"):
         codebook = relearn(pyramids, pavings, geometry, settings, background, rng, n_jobs)
-        encode = partial(Paver.pave, codebook=codebook, spacing=spacing, threshold=threshold)
+        encode = methodcaller("pave", codebook, spacing, threshold)
         pavings = list(parallel_map(encode, pavers, n_jobs))
         scores = [placed.score for paving in pavings for placed in paving]
         history.append(Step(codebook, sum(scores), len(scores)))
@@ -131,6 +167,7 @@ def relearn(
         background=background,
         n_elements=settings.n_elements,
         min_lambda=settings.min_lambda,
+        clearance=settings.clearance,
     )
     templates = parallel_map(lambda patches: learn(patches) if patches else DEAD, samples, n_jobs)
     return Codebook(tuple(templates), geometry)

@@ -1,5 +1,7 @@
 """Each template's best match in an image (section 3.5), and the features of section 5.3."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,16 +15,21 @@ from activebasis.windows import Window
 
 def best_scores(pyramid: Pyramid, codebook: Codebook, floor: float = 0.0) -> NDArray[np.float32]:
     """(templates,): the maximum score over all centres and poses, and at least `floor`."""
-    matches = best_placements(pyramid, codebook, floor)
-    return np.array([match.score if match else floor for match in matches], np.float32)
+    return scores_of(best_placements(pyramid, codebook, floor), len(codebook), floor)
 
 
-def best_placements(
-    pyramid: Pyramid, codebook: Codebook, floor: float = 0.0
-) -> list[Placement | None]:
-    """Each template's best placement, or None where it scores no more than `floor`."""
+def scores_of(
+    best: Sequence[Placement], n_templates: int, floor: float = 0.0
+) -> NDArray[np.float32]:
+    scores = np.full(n_templates, floor, np.float32)
+    scores[[placed.template for placed in best]] = [placed.score for placed in best]
+    return scores
+
+
+def best_placements(pyramid: Pyramid, codebook: Codebook, floor: float = 0.0) -> list[Placement]:
+    """The best placement of each template that scores above `floor`, in the templates' order."""
     scores = np.full(len(codebook), floor, np.float32)
-    placements: list[Placement | None] = [None] * len(codebook)
+    placements = {}
     starts = np.searchsorted(codebook.poses.templates, np.arange(len(codebook) + 1))
     for level, responses in enumerate(pyramid.levels):
         for tile in Window(0, 0, *responses.shape[1:]).tiles(
@@ -33,7 +40,7 @@ def best_placements(
             raised = found[:, 0] >= 0
             for placed in to_placements(pyramid, codebook, canvas, scores[raised], found[raised]):
                 placements[placed.template] = placed
-    return placements
+    return sorted(placements.values())
 
 
 def score_map(responses: NDArray, codebook: Codebook) -> NDArray[np.float32]:

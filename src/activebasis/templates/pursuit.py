@@ -26,10 +26,12 @@ def learn_template(
     background: Background,
     n_elements: int,
     min_lambda: float = 0.0,
+    clearance: float = 0.0,
 ) -> Template:
     """Select up to `n_elements` that the patches share, while `lambda` stays above `min_lambda`.
 
-    Each patch is the box under a placement, cropped from the responses and turned upright.
+    Each patch is the box under a placement, cropped from the responses and turned upright. Besides the
+    wavelets correlated with it, a chosen one inhibits all that are nearer than `clearance` pixels.
     """
     # Only what an element can reach is cropped.
     reachable = geometry.interior.grown(geometry.deformation.shift, geometry.deformation.shift)
@@ -44,7 +46,9 @@ def learn_template(
         crop(pyramid.levels[level], *centre, runs, planes, buffer[index * size :])
 
     shifts, turns = geometry.deformation.shifts, geometry.deformation.turns
-    elements, means = shared_pursuit(buffer, shape, shifts, turns, inhibited_spans(), n_elements)
+    elements, means = shared_pursuit(
+        buffer, shape, shifts, turns, inhibited_spans(clearance), n_elements
+    )
     elements[:, :2] += reachable[:2]
     lambdas, log_z = background.fit(means * geometry.front_end.unit(dtype))
     kept = lambdas > min_lambda
@@ -52,9 +56,12 @@ def learn_template(
 
 
 @cache
-def inhibited_spans(tolerance: float = TOLERANCE) -> NDArray[np.int64]:
-    """`[k]`: the runs (orientation, row, first col, end col) correlated with an element `k`."""
-    edges = np.diff(correlations() >= tolerance, prepend=False, append=False)
+def inhibited_spans(clearance: float = 0.0) -> NDArray[np.int64]:
+    """`[k]`: the runs (orientation, row, first col, end col) that an element `k` inhibits."""
+    near = (
+        np.hypot(*np.ogrid[-2 * RADIUS : 2 * RADIUS + 1, -2 * RADIUS : 2 * RADIUS + 1]) < clearance
+    )
+    edges = np.diff((correlations() >= TOLERANCE) | near, prepend=False, append=False)
     runs = [np.argwhere(changes).reshape(-1, 6)[:, [0, 1, 2, 5]] for changes in edges]
     spans = np.zeros((N_ORIENTATIONS, max(map(len, runs)), 4), np.int64)
     for k, run in enumerate(runs):

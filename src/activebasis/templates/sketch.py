@@ -1,13 +1,14 @@
 """Placements as wavelets: the deformation retrieved (section 3.5), ready to be drawn."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from activebasis.templates.codebook import Codebook
-from activebasis.templates.template import Placement, turn_elements, turn_offsets
+from activebasis.templates.template import Placement, turn_offsets
 from activebasis.wavelets.gabor import ANGLES, RADIUS
 from activebasis.wavelets.pyramid import Pyramid
 
@@ -41,15 +42,21 @@ def deform(pyramid: Pyramid, codebook: Codebook, placements: Sequence[Placement]
     front_end, deformation = codebook.geometry.front_end, codebook.geometry.deformation
     deformed = {}
     for level, scale in enumerate(pyramid.scales):
-        here = [(n, placed) for n, placed in enumerate(placements) if placed.scale == scale]
-        responses = pyramid.levels[level] if here else np.empty(0)
-        for index, placed in here:
-            template = codebook.templates[placed.template]
-            elements = turn_elements(template.elements, placed.rotation, placed.mirrored)
-            elements[:, :2] += pyramid.to_level(level, placed.row, placed.col)
-            moved, values = deformation.retrieve(responses, elements)
-            full = (front_end.saturation - front_end.cost) / front_end.unit(responses.dtype)
-            deformed[index] = Deformed(level, moved, np.minimum(values / full, 1))
+        here = [n for n, placed in enumerate(placements) if placed.scale == scale]
+        if not here:
+            continue
+        responses, posed = pyramid.levels[level], [codebook.posed(placements[n]) for n in here]
+        centres = [
+            (*pyramid.to_level(level, placements[n].row, placements[n].col), 0) for n in here
+        ]
+        lengths = list(map(len, posed))
+        moved, values = deformation.retrieve(
+            responses, np.concatenate(posed) + np.repeat(centres, lengths, 0)
+        )
+        full = (front_end.saturation - front_end.cost) / front_end.unit(responses.dtype)
+        strengths = np.minimum(values / full, 1)
+        for n, (start, end) in zip(here, pairwise(accumulate(lengths, initial=0)), strict=True):
+            deformed[n] = Deformed(level, moved[start:end], strengths[start:end])
     return [deformed[index] for index in range(len(placements))]
 
 

@@ -41,7 +41,7 @@ def gabor_bank() -> NDArray[np.complex128]:
 
 @cache
 def inner_products() -> NDArray[np.float64]:
-    """`[k, p, j, q, 16 + row, 16 + col]`: part p of pair k, with part q of pair j at that offset."""
+    """`[k, p, j, q, 16 + row, 16 + col]`: part p of pair k times part q of pair j, so offset."""
     side = 4 * RADIUS + 1
     spectra = np.fft.rfft2(np.stack([gabor_bank().real, gabor_bank().imag], 1), (side, side))
     products = np.fft.irfft2(spectra[:, :, None, None] * spectra.conj(), (side, side))
@@ -68,6 +68,11 @@ def _band_weights() -> NDArray[np.float32]:
     return np.ascontiguousarray(np.moveaxis(batches, 3, 0), np.float32)
 
 
+def reflected(image: NDArray) -> NDArray:
+    """The image with a mirrored margin of `RADIUS`."""
+    return np.pad(image, RADIUS, "symmetric")
+
+
 def padded_energy(padded: NDArray) -> NDArray[np.float32]:
     """Energy at the pixels that lie `RADIUS` inside `padded`, then a few spare rows and columns."""
     rows, cols = padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS
@@ -81,4 +86,4 @@ def padded_energy(padded: NDArray) -> NDArray[np.float32]:
 
 def gabor_energy(image: NDArray) -> NDArray[np.float32]:
     """The summed squares of each pair's responses, reflecting at the edges: (16, rows, cols)."""
-    return padded_energy(np.pad(image, RADIUS, "symmetric"))[:, : image.shape[0], : image.shape[1]]
+    return padded_energy(reflected(image))[:, : image.shape[0], : image.shape[1]]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -28,6 +29,7 @@ class Pyramid:
     scales: tuple[float, ...]
     level_shapes: tuple[tuple[int, int], ...]
     levels: Sequence[NDArray]
+    intensity: Callable[[], Grey]  # gives what was filtered, at scale 1
 
     def filled(self) -> "Pyramid":
         """The same pyramid with its levels held in memory."""
@@ -90,19 +92,18 @@ def pyramid_of(
     intensity = front_end.intensity(grey)
     levels = _OnDemand(lambda size: front_end.respond(resize(intensity, size), dtype), shapes)
     height, width = shape or grey.shape
-    return Pyramid((height, width), tuple(scales), shapes, levels)
+    return Pyramid((height, width), tuple(scales), shapes, levels, lambda: intensity)
 
 
 def write_pyramids(path: PathLike, pyramids: Iterable[Pyramid]) -> None:
     """Store pyramids as they come."""
-    write_store(
-        path,
-        (
-            (responses, None if level else (pyramid.shape, pyramid.scales))
-            for pyramid in pyramids
-            for level, responses in enumerate(pyramid.levels)
-        ),
-    )
+
+    def records() -> Iterator[tuple[NDArray, Any]]:
+        for pyramid in pyramids:
+            yield pyramid.intensity(), (pyramid.shape, pyramid.scales)
+            yield from ((responses, None) for responses in pyramid.levels)
+
+    write_store(path, records())
 
 
 def read_pyramids(path: PathLike) -> list[Pyramid]:
@@ -111,17 +112,19 @@ def read_pyramids(path: PathLike) -> list[Pyramid]:
     for first, note in enumerate(store.notes):
         if note:
             (rows, cols), scales = note
-            levels = range(first, first + len(scales))
-            shapes = tuple(store.shapes[level][1:] for level in levels)
-            pyramids.append(
-                Pyramid((rows, cols), tuple(scales), shapes, _OnDemand(store.__getitem__, levels))
+            places = range(first + 1, first + 1 + len(scales))
+            shapes = tuple(store.shapes[place][1:] for place in places)
+            levels, intensity = (
+                _OnDemand(store.__getitem__, places),
+                partial(store.__getitem__, first),
             )
+            pyramids.append(Pyramid((rows, cols), tuple(scales), shapes, levels, intensity))
     return pyramids
 
 
 @contextmanager
 def held(pyramids: Iterable[Pyramid]) -> Iterator[list[Pyramid]]:
-    """Keep filled pyramids at hand: the first `HELD_BYTES` in memory, the rest in a temporary file."""
+    """Keep filled pyramids: the first `HELD_BYTES` in memory, the rest in a temporary file."""
     stream, in_memory, size = iter(pyramids), [], 0
     for pyramid in stream:
         in_memory.append(pyramid)

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from activebasis.checks import check_flag, check_integer, check_number
 from activebasis.images import Grey
 from activebasis.kernels.normalising import local_mean, saturate
-from activebasis.wavelets.gabor import BAND_ROWS, N_ORIENTATIONS, RADIUS, padded_energy
+from activebasis.wavelets.gabor import BAND_ROWS, N_ORIENTATIONS, RADIUS, padded_energy, reflected
 from activebasis.windows import Window
 
 LOG_OFFSET = 8 / 255  # keeps the noise of black pixels from becoming edges
@@ -60,14 +60,12 @@ class FrontEnd:
     def respond(self, intensity: Grey, dtype: DTypeLike = np.uint8) -> NDArray:
         """Saturated responses (16, rows, cols), as bytes of `unit()` or as float32."""
         out = np.empty((N_ORIENTATIONS, *intensity.shape), dtype)
-        padded = np.pad(intensity, RADIUS, "symmetric")
+        padded = reflected(intensity)
         windows = Window(0, 0, *intensity.shape).tiles(TILE)
         if self.window is None:
-            means = (_filter(padded, window, 0).mean for window in windows)
-            overall = sum(mean.sum(dtype=float) for mean in means) / intensity.size
+            divisor = self.divisor(intensity)
             for window in windows:
-                tile = _filter(padded, window, 0)
-                self._saturate(tile, np.full_like(tile.mean, max(overall, SILENCE)), window, out)
+                self._saturate(_filter(padded, window, 0), divisor[window.slices], window, out)
             return out
 
         # The floor is known only after the last tile. The roughest tiles go first, so that it
@@ -85,6 +83,15 @@ class FrontEnd:
                 tile = _filter(padded, window, self.window // 2)
                 self._saturate(tile, np.maximum(tile.mean, floor), window, out)
         return out
+
+    def divisor(self, intensity: Grey) -> NDArray[np.float32]:
+        """What normalisation divides each pixel's energy by."""
+        padded, mean = reflected(intensity), np.empty_like(intensity)
+        for window in Window(0, 0, *intensity.shape).tiles(TILE):
+            mean[window.slices] = _filter(padded, window, (self.window or 0) // 2).mean
+        if self.window is None:
+            mean[:] = mean.mean(dtype=float)
+        return np.maximum(mean, max(FLOOR * float(mean.max()), SILENCE))
 
     def _saturate(self, tile: "_Tile", divisor: NDArray, window: Window, out: NDArray) -> None:
         unit = self.unit(out.dtype)

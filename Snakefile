@@ -1,0 +1,8 @@
+include: "workflow/Snakefile"
+
+
+# The default rule of an included file does not count.
+rule all:
+    default_target: True
+    input:
+        rules.demo.input,

@@ -1,0 +1,5 @@
+name: activebasis
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python >=3.11,<3.14
+  - pip

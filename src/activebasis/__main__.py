@@ -1,0 +1,3 @@
+from activebasis.cli import main
+
+main()

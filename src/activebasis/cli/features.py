@@ -1,0 +1,36 @@
+from activebasis.cli import options as shared
+
+
+def features(
+    book: shared.Book,
+    images: shared.Images,
+    output: shared.Table = None,
+    sketches: shared.Sketches = None,
+    sketch_format: shared.SketchFormat = shared.Format.png,
+    sketch_layout: shared.SketchLayout = shared.Layout.beside,
+    scales: shared.Scales = None,
+    rotations: shared.Rotations = None,
+    mirror: shared.Mirror = None,
+    area: shared.Area = None,
+    jobs: shared.Jobs = -1,
+    skip_bad: shared.SkipBad = False,
+) -> None:
+    """Write each template's best score in each image: features for a classifier.
+
+    Scales, rotations, mirroring and area are the codebook's unless you give others. Sketches show
+    each template's best match.
+
+    Examples:
+    activebasis features book.npz photos -o features.csv
+    """
+    from activebasis.cli.inputs import checked_images
+    from activebasis.outputs.features import write_features
+    from activebasis.outputs.sketches import Sketching
+    from activebasis.templates.finder import Finder
+
+    finder = Finder.load(book, jobs, **shared.search_settings(scales, rotations, mirror, area))
+    paths = checked_images(images, skip_bad, jobs, output, book)
+    found = finder.best_matches(paths, sketched=bool(sketches))
+    if sketches:
+        found = Sketching(sketches, sketch_format.value, sketch_layout.value).drawing(paths, found)
+    write_features(output, paths, map(finder.scores, found), len(finder.codebook))

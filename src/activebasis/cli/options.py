@@ -1,0 +1,112 @@
+"""The arguments that several commands share, and reading their values."""
+
+import math
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+SCALE_STEP, ROTATION_STEP = 1.12, 11.25  # deformation bridges gaps of this size
+
+
+class Format(StrEnum):
+    png = "png"
+    svg = "svg"
+
+
+class Layout(StrEnum):
+    beside = "beside"
+    over = "over"
+
+
+Book = Annotated[
+    Path, Argument(metavar="BOOK", help="A codebook from `learn`.", show_default=False)
+]
+Images = Annotated[
+    list[Path],
+    Argument(metavar="IMAGES...", help="Image files, or folders of them.", show_default=False),
+]
+Table = Annotated[
+    Path | None, Option("--output", "-o", help="The CSV file.", show_default="standard output")
+]
+Jobs = Annotated[
+    int, Option("--jobs", "-j", help="Threads; -1 uses every core. The result is the same.")
+]
+SkipBad = Annotated[
+    bool, Option("--skip-bad", help="Leave out files that cannot be read, with a warning.")
+]
+Scales = Annotated[
+    str | None,
+    Option(
+        help="Object sizes to search: a list such as 0.9,1,1.1, or a range such as 0.5:2 or 0.5:2:STEP."
+    ),
+]
+Rotations = Annotated[
+    str | None,
+    Option(
+        help="Degrees counter-clockwise: a list such as -20,0,20, a range such as -45:45 or -45:45:STEP, or full."
+    ),
+]
+Mirror = Annotated[
+    bool | None,
+    Option("--mirror/--no-mirror", help="Search mirror images too.", show_default=False),
+]
+Area = Annotated[
+    int | None, Option(help="Resize images to about this many pixels; 0 keeps their size.", min=0)
+]
+Sketches = Annotated[
+    Path | None, Option(help="A folder for a drawing of what was found in each image.")
+]
+SketchFormat = Annotated[Format, Option(help="The drawings' file type.")]
+SketchLayout = Annotated[Layout, Option(help="Where the templates are drawn.")]
+Backgrounds = Annotated[
+    list[Path] | None,
+    Option(
+        help="Images without the objects, on which false alarms are counted.",
+        show_default="stock photographs",
+    ),
+]
+
+
+def search_settings(
+    scales: str | None, rotations: str | None, mirror: bool | None, area: int | None
+) -> dict[str, Any]:
+    """Those that were given, under the library's names."""
+    settings: dict[str, Any] = {}
+    if scales is not None:
+        settings["scales"] = _numbers("--scales", scales)
+    if rotations is not None:
+        settings["rotations"] = (
+            "full" if rotations.lower() == "full" else _numbers("--rotations", rotations)
+        )
+    if mirror is not None:
+        settings["mirror"] = mirror
+    if area is not None:
+        settings["image_area"] = area or None
+    return settings
+
+
+def _numbers(option: str, text: str) -> list[float]:
+    try:
+        if ":" not in text:
+            return [float(part) for part in text.replace(",", " ").split()]
+        low, high, *step = map(float, text.split(":", 2))
+        if option == "--scales" and not step:  # evenly in ratio
+            return [
+                round(math.exp(x), 4)
+                for x in _span(math.log(low), math.log(high), math.log(SCALE_STEP))
+            ]
+        return [round(x, 4) for x in _span(low, high, *step or [ROTATION_STEP])]
+    except (ValueError, ArithmeticError):
+        raise ValueError(
+            f"{option}: {text!r} is not a list A,B,C or a rising range A:B[:STEP] of at most 1000 values"
+        ) from None
+
+
+def _span(low: float, high: float, step: float) -> list[float]:
+    """Both ends, and evenly between them at most `step` apart."""
+    count = math.ceil((high - low) / step - 1e-9)
+    if not (step > 0 and low <= high and count < 1000):
+        raise ValueError
+    return [low + (high - low) * n / max(count, 1) for n in range(count + 1)]

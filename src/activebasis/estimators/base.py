@@ -1,0 +1,136 @@
+"""What the two template estimators share: everything but learning."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from activebasis.files import PathLike
+from activebasis.images import Source, listed
+from activebasis.templates.calibration import DETECTION_SPACING, Calibration
+from activebasis.templates.codebook import Codebook, Geometry
+from activebasis.templates.finder import Finder, Found, columns
+from activebasis.templates.paving import MIN_SCORE, SPACING
+from activebasis.templates.sketch import Sketch, sketch
+from activebasis.templates.storage import Saved, save_codebook
+from activebasis.templates.template import Placement
+
+# Parameters that say where to look, and may change after fitting.
+_SEARCH = ("scales", "rotations", "mirror", "image_area")
+
+
+class TemplateEstimator(TransformerMixin, BaseEstimator):
+    """`images` is a sequence of arrays or paths of any sizes, or one image or folder."""
+
+    n_jobs: int | None
+    codebook_: Codebook
+
+    def transform(self, images: Any) -> NDArray:
+        """(images, templates): each template's best score anywhere, and at least 0."""
+        rows = self._finder().features(listed(images))
+        return np.array(list(rows), np.float32).reshape(-1, len(self.codebook_))
+
+    def encode(
+        self, images: Any, spacing: float = SPACING, threshold: float = MIN_SCORE
+    ) -> pd.DataFrame:
+        """Pave each image: one row a placement, with the columns of `detect`."""
+        finder = self._finder()
+        return _table(finder.encode(listed(images), spacing, threshold), finder.codebook.geometry)
+
+    def detect(
+        self,
+        images: Any,
+        max_detections: int | None = None,
+        *,
+        false_alarms: float | None = None,
+        threshold: float | None = None,
+        spacing: float = DETECTION_SPACING,
+        mask: Any = None,
+        **search: Any,
+    ) -> pd.DataFrame:
+        """One row for each object: image, template, row, col, rotation, scale, score.
+
+        By default objects must score above what backgrounds reach twice a megapixel;
+        `false_alarms` sets another rate, and `threshold` a raw score. `max_detections` alone takes
+        each image's best that score above 0. Centres lie where `mask` (one, or one for each image)
+        is not 0, and at least `spacing` boxes apart. `scales`, `rotations`, `mirror` and
+        `image_area` replace the estimator's own for this call.
+        """
+        finder = self._finder(**search)
+        found = finder.detect(
+            listed(images),
+            max_detections,
+            false_alarms=false_alarms,
+            threshold=threshold,
+            spacing=spacing,
+            masks=None if mask is None else listed(mask),
+        )
+        return _table(found, finder.codebook.geometry)
+
+    def calibrate(self, backgrounds: Any) -> Self:
+        """Count false alarms on your own images without the objects, not on the default ones."""
+        self._finder()
+        previous = self._backgrounds, self._calibrations
+        self._backgrounds, self._calibrations = listed(backgrounds), {}
+        try:
+            self._finder().calibration()
+        except BaseException:
+            self._backgrounds, self._calibrations = previous
+            raise
+        return self
+
+    def sketch(
+        self, image: Source, placements: pd.DataFrame | None = None, **search: Any
+    ) -> Sketch:
+        """The deformed templates of one image's rows of `encode` or `detect`; by default its paving."""
+        if placements is None:
+            placements = self.encode([image])
+        if "image" in placements and placements["image"].nunique() > 1:
+            raise ValueError("placements holds several images: select the rows of this one")
+        fields = placements[[name for name in Placement._fields if name in placements]]
+        rows = [Placement(**row) for row in fields.to_dict("records")]
+        scales = [placed.scale for placed in rows] or [1]
+        codebook = self._finder(**search | {"scales": list(dict.fromkeys(scales))}).codebook
+        return sketch(codebook.geometry.pyramid(image), codebook, rows)
+
+    def save(self, path: PathLike) -> None:
+        """Write the templates, their settings and their thresholds; `activebasis.load` reads them."""
+        finder = self._finder()
+        parameters = self.get_params() | {"n_jobs": 1}
+        for name in ("scales", "rotations"):
+            parameters[name] = getattr(finder.codebook.geometry, name)
+        if not isinstance(parameters.get("random_state"), int | np.integer):
+            parameters.pop("random_state", None)
+        origin = {"estimator": type(self).__name__, "parameters": parameters}
+        save_codebook(path, Saved(finder.codebook, finder.calibration(), origin | self._notes()))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray:
+        check_is_fitted(self)
+        return np.array([f"template_{n}" for n in range(len(self.codebook_))], object)
+
+    def _adopt(self, codebook: Codebook, known: Calibration | None = None) -> Self:
+        self.codebook_ = codebook
+        self._backgrounds: Sequence[Source] | None = None
+        self._calibrations = {codebook.geometry: known} if known else {}
+        return self
+
+    def _notes(self) -> dict[str, Any]:
+        return {}
+
+    def _finder(self, **changes: Any) -> Finder:
+        check_is_fitted(self)
+        if unknown := changes.keys() - _SEARCH:
+            raise TypeError(f"unknown argument: {', '.join(sorted(unknown))}")
+        own = {name: value for name, value in self.get_params().items() if name in _SEARCH}
+        codebook = self.codebook_.searching(**own | changes)
+        return Finder(codebook, self.n_jobs, self._backgrounds, self._calibrations)
+
+
+def _table(results: Iterable[Found], geometry: Geometry) -> pd.DataFrame:
+    rows = [(image, *placed) for image, found in enumerate(results) for placed in found.placements]
+    types = {"image": int} | Placement.__annotations__
+    return pd.DataFrame(rows, columns=list(types)).astype(types)[["image", *columns(geometry)]]

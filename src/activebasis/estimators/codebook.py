@@ -1,0 +1,94 @@
+"""`TemplateCodebook`: the paper's method as a scikit-learn transformer."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from activebasis.checks import check_integer
+from activebasis.estimators.base import TemplateEstimator
+from activebasis.images import listed
+from activebasis.templates.learning import learn_from_images
+from activebasis.templates.settings import settings_from
+
+
+class TemplateCodebook(TemplateEstimator):
+    """Learn recurring deformable templates from unlabelled images.
+
+    Parameters
+    ----------
+    n_templates : how many to learn. Those that no image uses die, and score 0 from then on.
+    template_size : the side of a template's box, in pixels of the resized image.
+    n_elements : the most wavelets in a template.
+    image_area : images are resized to about this many pixels; None keeps their size.
+    scales, rotations, mirror : the poses searched. Rotations are degrees counter-clockwise, or
+        "full"; a scale above 1 finds larger objects.
+    n_iter, n_init : iterations of each start, and starts, of which the most likely is kept.
+    max_patches : a template is re-learned from at most this many of its patches.
+    min_lambda : a template stops growing at the first wavelet whose weight is no larger.
+    clearance : the least distance between a template's wavelets; 5 keeps them from forming a star.
+    inhibition : placements keep each other away by "boxes", "correlation" or "residual".
+    log : filter the logarithm of the intensity.
+    random_state, n_jobs : the result depends on the first alone.
+
+    Attributes
+    ----------
+    codebook_ : the templates and their geometry.
+    history_ : a DataFrame with the objective of every start and iteration.
+    """
+
+    def __init__(
+        self,
+        n_templates: int = 20,
+        template_size: int = 72,
+        n_elements: int = 12,
+        image_area: int | None = 22_500,
+        scales: Sequence[float] = (0.9, 1.0, 1.1),
+        rotations: Sequence[float] | str = (-22.5, 0.0, 22.5),
+        mirror: bool = False,
+        n_iter: int = 10,
+        n_init: int = 1,
+        max_patches: int = 30,
+        min_lambda: float = 0.0,
+        clearance: float = 0.0,
+        inhibition: str = "boxes",
+        log: bool = True,
+        random_state: Any = 0,
+        n_jobs: int | None = 1,
+    ) -> None:
+        self.n_templates = n_templates
+        self.template_size = template_size
+        self.n_elements = n_elements
+        self.image_area = image_area
+        self.scales = scales
+        self.rotations = rotations
+        self.mirror = mirror
+        self.n_iter = n_iter
+        self.n_init = n_init
+        self.max_patches = max_patches
+        self.min_lambda = min_lambda
+        self.clearance = clearance
+        self.inhibition = inhibition
+        self.log = log
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, images: Any, y: Any = None) -> Self:
+        """Learn from `images`; `y` is ignored."""
+        geometry, learning = settings_from(self.get_params())
+        rng = _generator(self.random_state)
+        fit = learn_from_images(listed(images), geometry, learning, rng, self.n_jobs)
+        self.history_ = pd.DataFrame(fit.history())
+        return self._adopt(fit.codebook)
+
+    def _notes(self) -> dict[str, Any]:
+        return {"history": self.history_.to_dict("records")}
+
+
+def _generator(random_state: Any) -> np.random.Generator:
+    if isinstance(random_state, np.random.RandomState):
+        return np.random.default_rng(random_state.randint(2**31))
+    if random_state is not None and not isinstance(random_state, np.random.Generator):
+        check_integer("random_state", random_state, 0, 2**64)
+    return np.random.default_rng(random_state)

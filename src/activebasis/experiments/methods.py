@@ -1,0 +1,105 @@
+"""The methods that can be evaluated, by name. A new one is an entry here.
+
+Recipes are named as `module:function` and imported only when they run.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from activebasis.experiments.sources import parameter_names
+
+AREA = 40_000
+_BIKE_SIZES = {"n_templates": 50, "template_size": 72, "n_elements": 15}
+_RECIPES, _CLASSIFIERS = "activebasis.textures.recipes:", "activebasis.textures.classifiers:"
+_CONTROLS = "activebasis.experiments.controls:"
+_LINEAR_SVM = "activebasis.experiments.linear:linear_svm"
+
+
+@dataclass(frozen=True)
+class Method:
+    """Images -> features -> classifier. Methods with the same features share them.
+
+    kind: "templates" is the paper's method, on stored responses. "recipe" is a transformer of
+        images; "keypoints" is one whose first step is stored too. "classifier" is a recipe that
+        classifies images by itself. "majority" always names the largest class.
+    all_classes: it learns from every training image, even where a class is the positive one.
+    """
+
+    kind: Literal["templates", "recipe", "keypoints", "classifier", "majority"]
+    recipe: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    classifier: str | None = _LINEAR_SVM
+    classifier_options: dict[str, Any] = field(default_factory=dict)
+    area: int | None = AREA
+    all_classes: bool = False
+
+    def with_options(self, **options: Any) -> "Method":
+        """`image_area` replaces the area; the others go to the recipe."""
+        area = options.pop("image_area", self.area)
+        return replace(self, options=self.options | options, area=area)
+
+    @property
+    def recipe_options(self) -> dict[str, Any]:
+        """What resizes images by itself is told the area, so that it leaves them as they are."""
+        if self.kind == "templates":
+            return _BIKE_SIZES | self.options | {"image_area": self.area}
+        return self.options | ({"image_area": self.area} if self.kind == "classifier" else {})
+
+    @property
+    def known_options(self) -> set[str]:
+        from activebasis.templates.settings import OPTIONS
+
+        if self.kind == "templates":
+            return OPTIONS
+        return parameter_names(self.recipe) - {"random_state", "n_jobs"} if self.recipe else set()
+
+    def check(self) -> None:
+        """Refuse options that the method does not have, before any work is done."""
+        from activebasis.templates.settings import settings_from
+
+        known = self.known_options
+        if unknown := self.options.keys() - known:
+            raise ValueError(
+                f"this method has no option {', '.join(sorted(unknown))}; "
+                f"it has {', '.join(sorted(known | {'image_area'}))}"
+            )
+        settings_from(
+            self.recipe_options if self.kind == "templates" else {"image_area": self.area}
+        )
+
+
+def _histograms(
+    recipe: str, classifier: str = "kernel_svm", area: int = AREA, **options: Any
+) -> Method:
+    return Method(
+        "recipe", _RECIPES + recipe, options, _CLASSIFIERS + classifier, area=area, all_classes=True
+    )
+
+
+def _judged(method: Method, classifier: str, **options: Any) -> Method:
+    return replace(method, classifier=_CLASSIFIERS + classifier, classifier_options=options)
+
+
+_TEXTONS = _histograms("textons")
+
+METHODS = {
+    "majority": Method("majority", classifier=None),
+    "aspect-ratio": Method(
+        "recipe", _CONTROLS + "aspect_ratio", classifier=_CONTROLS + "radial_svm"
+    ),
+    "templates": Method("templates"),
+    "templates-linear": Method("templates", options={"log": False}),
+    "templates-plus": Method(
+        "classifier", "activebasis.estimators.classifier:TemplateClassifier", classifier=None
+    ),
+    "sift": Method("keypoints", _RECIPES + "sift"),
+    "textons": _TEXTONS,
+    "dense-sift": _histograms("dense_sift"),
+    "dense-sift-pyramid": _histograms("dense_sift_pyramid"),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise ValueError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    return METHODS[name]

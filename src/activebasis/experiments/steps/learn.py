@@ -1,0 +1,43 @@
+"""Learn one repetition's codebook: from the positive class, or one for each class, joined."""
+
+from typing import Any
+
+import numpy as np
+
+from activebasis.files import PathLike
+from activebasis.store import read_record
+from activebasis.templates.codebook import Codebook
+from activebasis.templates.learning import learn_codebook
+from activebasis.templates.settings import settings_from
+from activebasis.templates.storage import Saved, save_codebook
+from activebasis.wavelets.background import Background
+from activebasis.wavelets.pyramid import read_pyramids
+
+
+def run(
+    *,
+    responses: PathLike,
+    background: PathLike,
+    split: PathLike,
+    codebook: PathLike,
+    options: dict[str, Any],
+    n_jobs: int = 1,
+) -> None:
+    geometry, learning = settings_from(options)
+    pyramids, model, drawn = (
+        read_pyramids(responses),
+        Background(**read_record(background)),
+        read_record(split),
+    )
+    train, labels = drawn["train"], drawn["labels"][drawn["train"]]
+    rng = np.random.default_rng(drawn["seed"])
+    fits = []
+    for label in np.unique(labels) if drawn["positive"] is None else [drawn["positive"]]:
+        own = [pyramids[n] for n in train[labels == label]]
+        try:
+            fits.append(learn_codebook(own, geometry, learning, model, rng, n_jobs))
+        except ValueError as error:
+            raise ValueError(f"class {label}: {error}") from error
+    joined = Codebook(sum((fit.codebook.templates for fit in fits), ()), geometry)
+    origin = {"parameters": options | {"random_state": drawn["seed"]}, "history": fits[0].history()}
+    save_codebook(codebook, Saved(joined, origin=origin))

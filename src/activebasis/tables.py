@@ -1,0 +1,70 @@
+"""Tables as CSV, Markdown and LaTeX, in which users' text stays text."""
+
+import csv
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+from activebasis.files import PathLike, atomic
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", " ")
+_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "\n": " ",
+}
+
+Rows = Iterable[Sequence[Any]]
+
+
+def write_csv(path: PathLike | None, header: Sequence[str], rows: Rows) -> None:
+    """Write rows as they come, to `path` or to standard output. The file appears only when whole."""
+    if path is None:
+        return _write_rows(sys.stdout, header, rows)
+    with (
+        atomic(path) as draft,
+        draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file,
+    ):
+        _write_rows(file, header, rows)
+
+
+def markdown_table(header: Sequence[str], rows: Rows) -> str:
+    lines = [
+        [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(str(cell).splitlines())) for cell in row]
+        for row in [header, *rows]
+    ]
+    lines.insert(1, ["---"] * len(header))
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def latex_table(header: Sequence[str], rows: Rows, n_text_columns: int) -> str:
+    head, *body = (
+        " & ".join(str(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
+        for row in [header, *rows]
+    )
+    alignment = ("l" * n_text_columns).ljust(len(header), "r")
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def _write_rows(file: TextIO, header: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula. A guarded path still opens."""
+    if isinstance(value, Path | str) and str(value).startswith(_FORMULA_STARTS):
+        return f".{os.sep}{value}" if isinstance(value, Path) else f"'{value}"
+    return round(value, 4) if isinstance(value, float) else value

@@ -1,0 +1,179 @@
+"""A codebook at work on many images: features, pavings and detections, an image at a time."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis.checks import check_integer, check_number
+from activebasis.files import PathLike
+from activebasis.images import Source, load_grey, name_of
+from activebasis.parallel import parallel_map
+from activebasis.templates.calibration import (
+    DETECTION_SPACING,
+    FALSE_ALARMS,
+    Calibration,
+    calibrate,
+)
+from activebasis.templates.codebook import Codebook, Geometry
+from activebasis.templates.inhibition import paver_for
+from activebasis.templates.matching import best_placements, scores_of
+from activebasis.templates.paving import MIN_SCORE, SPACING, Paver
+from activebasis.templates.sketch import Sketch, sketch
+from activebasis.templates.storage import load_codebook
+from activebasis.templates.template import Placement
+from activebasis.wavelets.pyramid import Pyramid
+
+
+class Found(NamedTuple):
+    """One image's placements, and their sketch if it was asked for."""
+
+    placements: list[Placement]
+    sketch: Sketch | None
+
+
+@dataclass(frozen=True)
+class Finder:
+    """`calibrations` remembers each search's false alarms on `backgrounds`, or on the default ones."""
+
+    codebook: Codebook
+    n_jobs: int | None = 1
+    backgrounds: Sequence[Source] | None = None
+    calibrations: dict[Geometry, Calibration] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: PathLike, n_jobs: int | None = 1, **search: Any) -> "Finder":
+        """A saved codebook, with any changes to its search."""
+        codebook, known, _ = load_codebook(path)
+        return cls(
+            codebook.searching(**search), n_jobs, None, {codebook.geometry: known} if known else {}
+        )
+
+    def calibration(self) -> Calibration:
+        geometry = self.codebook.geometry
+        if geometry not in self.calibrations:
+            self.calibrations[geometry] = calibrate(self.codebook, self.backgrounds, self.n_jobs)
+        return self.calibrations[geometry]
+
+    def features(self, images: Sequence[Source]) -> Iterator[NDArray]:
+        """Each template's best score, and at least 0 (section 5.3)."""
+        return map(self.scores, self.best_matches(images))
+
+    def scores(self, found: Found) -> NDArray:
+        return scores_of(found.placements, len(self.codebook))
+
+    def best_matches(self, images: Sequence[Source], sketched: bool = False) -> Iterator[Found]:
+        """Each template's best placement, if it scores above 0."""
+
+        def search(image: Source) -> Found:
+            pyramid = self.codebook.geometry.pyramid(image)
+            return self._found(pyramid, best_placements(pyramid, self.codebook), sketched)
+
+        return parallel_map(search, images, self.n_jobs, "Scoring")
+
+    def encode(
+        self,
+        images: Sequence[Source],
+        spacing: float = SPACING,
+        threshold: float = MIN_SCORE,
+        sketched: bool = False,
+    ) -> Iterator[Found]:
+        """Pave each image with whole boxes (section 4.2)."""
+        check_number("spacing", spacing, 0.01, 10)
+        check_number("threshold", threshold, -np.inf, np.inf)
+
+        def pave(paver: Paver) -> list[Placement]:
+            return paver.pave(self.codebook, spacing, threshold)
+
+        return self._search(images, pave, False, None, sketched)
+
+    def detect(
+        self,
+        images: Sequence[Source],
+        max_detections: int | None = None,
+        *,
+        false_alarms: float | None = None,
+        threshold: float | None = None,
+        spacing: float = DETECTION_SPACING,
+        masks: Sequence[Source] | None = None,
+        sketched: bool = False,
+    ) -> Iterator[Found]:
+        """Find objects, also across the edge, with centres where `masks` are not 0.
+
+        They must score above `threshold`, or above what gives `false_alarms` a megapixel. With
+        neither, `max_detections` takes the best that score above 0, and otherwise the rate is 2.
+        """
+        check_number("spacing", spacing, 0.01, 10)
+        if max_detections is not None:
+            check_integer("max_detections", max_detections, 1)
+        if masks is not None and len(masks) not in (1, len(images)):
+            raise ValueError(
+                f"{len(masks)} masks for {len(images)} images: give one, or one for each"
+            )
+        if threshold is not None and false_alarms is not None:
+            raise ValueError("give threshold or false_alarms, not both")
+        if threshold is not None:
+            check_number("threshold", threshold, -1e6, 1e6)
+        if false_alarms is None and (threshold is not None or max_detections):
+            thresholds = np.full(len(self.codebook), threshold or 0.0)
+        else:
+            rate = FALSE_ALARMS if false_alarms is None else false_alarms
+            thresholds = self.calibration().thresholds(rate)
+        # Where templates compete for a place, the one that is furthest above its threshold wins.
+        lowered = self.codebook.lowered(thresholds)
+
+        def pave(paver: Paver) -> list[Placement]:
+            found = paver.pave(lowered, spacing, 0.0, max_detections)
+            found = [p._replace(score=p.score + thresholds.item(p.template)) for p in found]
+            return sorted(found, key=lambda placed: -placed.score)
+
+        return self._search(images, pave, True, masks, sketched)
+
+    def _found(self, pyramid: Pyramid, placements: list[Placement], sketched: bool) -> Found:
+        return Found(placements, sketch(pyramid, self.codebook, placements) if sketched else None)
+
+    def _search(
+        self,
+        images: Sequence[Source],
+        pave: Callable[[Paver], list[Placement]],
+        overhang: bool,
+        masks: Sequence[Source] | None,
+        sketched: bool,
+    ) -> Iterator[Found]:
+        geometry = self.codebook.geometry
+
+        def search(index: int) -> tuple[Found, bool]:
+            pyramid = geometry.pyramid(images[index])
+            mask = None if masks is None else _load_mask(masks[index % len(masks)], pyramid.shape)
+            paver = (
+                Paver(pyramid, geometry, True, mask) if overhang else paver_for(pyramid, geometry)
+            )
+            return self._found(pyramid, pave(paver), sketched), bool(paver.canvas.areas)
+
+        results = parallel_map(search, range(len(images)), self.n_jobs, "Searching")
+        for image, (found, fits) in zip(images, results, strict=True):
+            if not fits:
+                rows, cols = geometry.shape
+                warnings.warn(
+                    f"{name_of(image)}: smaller than the {cols} x {rows} template at every scale, "
+                    "so nothing can be found in it",
+                    stacklevel=2,
+                )
+            yield found
+
+
+def columns(geometry: Geometry) -> list[str]:
+    """The fields of a placement that a table shows: `mirrored` only where it can be true."""
+    return [name for name in Placement._fields if name != "mirrored" or geometry.mirror]
+
+
+def _load_mask(source: Source, shape: tuple[int, int]) -> NDArray:
+    mask = load_grey(source) > 0
+    if mask.shape != shape:
+        raise ValueError(
+            f"{name_of(source)}: the mask has shape {mask.shape} and its image {shape}"
+        )
+    return mask

@@ -1,0 +1,51 @@
+import re
+
+from activebasis.experiments.config import load_config
+from activebasis.experiments.plan import Plan
+from activebasis.experiments.sources import source_digest
+
+# Defaults come from beside the workflow, so it also runs with --directory and as a module.
+try:
+    config.update(
+        load_config(
+            config,
+            defaults=workflow.source_path("../../config/config.yaml"),
+            schema=workflow.source_path("../schemas/config.schema.yaml"),
+        )
+    )
+    plan = Plan(config)
+except ValueError as error:
+    raise SystemExit(f"Error in {error}") from None
+
+RESULTS, WORK = plan.results, plan.work
+LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
+ENVIRONMENT, SCRIPT = "../../environment.yml", "../scripts/step.py"
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def step(function, *recipes):
+    """A library function, with a digest of its source and its recipes', so that edits rerun it."""
+    target = f"activebasis.{function}"
+    modules = [name.partition(":")[0] for name in (target, *recipes) if name]
+    return [target, *map(source_digest, modules)]
+
+
+wildcard_constraints:
+    dataset=one_of(plan.datasets),
+    collection=one_of(plan.collections),
+    source=one_of(config["sources"]),
+    variant=r"[\w-]+",
+    key=r"\w+-[0-9a-f]{8}",
+    area=r"\d+|full",
+    seed=r"\d+",
+    repetitions=r"\d+",
+    shard=r"\d+",
+    n_shards=r"\d+",
+
+
+onstart:
+    # One dataset's failed download must not stop the others, and a root Snakefile hides profiles.
+    workflow.scheduler.keepgoing = True
