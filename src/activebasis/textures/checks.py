@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Collection
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from activebasis.checks import check_integer
+
 Matrix = Any  # (n_rows, n_columns): a NumPy array or a SciPy sparse matrix
 
 
 def check_counts(**settings: object) -> None:
     for name, value in settings.items():
-        if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-            raise ValueError(f"{name} must be a positive whole number, not {value!r}")
+        check_integer(name, value, 1)
 
 
 def check_positive(**settings: object) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from activebasis.textures.checks import check_choice, check_counts
+from activebasis.checks import check_integer
+from activebasis.textures.checks import check_choice
 from activebasis.textures.sets import LocalFeatures, Stateless, each_set
 
 REDUCTIONS = {"sum": np.add, "max": np.maximum}
@@ -35,8 +36,7 @@ class Pooling(Stateless):
         self.n_jobs = n_jobs
 
     def transform(self, sets: Sequence[LocalFeatures]) -> NDArray[np.float32]:
-        check_counts(levels=self.levels)
-        check_choice("levels", self.levels, range(1, 7))
+        check_integer("levels", self.levels, 1, 6)
         check_choice("reduction", self.reduction, REDUCTIONS)
         return np.stack(list(each_set(self._pool, sets, self.n_jobs)))
 

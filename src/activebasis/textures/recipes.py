@@ -23,7 +23,7 @@ def sift(*, random_state: int | None = 0, n_jobs: int | None = 1, size: int = 50
     return _compose(
         random_state,
         n_jobs,
-        descriptor=KeypointSift(),
+        descriptor=KeypointSift(contrast_threshold=0.03),
         dictionary=KMeansDictionary(size, n_samples=40_000, n_iter=15),
         pooling=Pooling(),
     )
