@@ -2,7 +2,7 @@ include: "workflow/Snakefile"
 
 
 # The default rule of an included file does not count.
-rule all:
+rule default:
     default_target: True
     input:
         rules.demo.input,

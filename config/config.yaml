@@ -21,7 +21,7 @@ templates:
 # Your own images, for the target `own`.
 own:
   folder: null
-  templates: {}
+  templates: { centred: true, clearance: 5 } # whole motifs; the paper learns parts
   train_per_class: null # set it to classify the folder's subfolders too
   test_per_class: null
   positive: null
@@ -59,7 +59,7 @@ sources:
     counts: { KTH_TIPS: 810 }
 
 datasets:
-  faces:
+  faces: &faces
     folder: "caltech101:"
     classes: { face: Faces, background: BACKGROUND_Google }
     positive: face
@@ -73,6 +73,13 @@ datasets:
     train_per_class: 100
     templates: { n_templates: 50, template_size: 72, n_elements: 15, image_area: 40000 }
     published: { sift-50: 53.95, sift-500: 76.69, templates: 81.23, templates-linear: 81.23 }
+  # The same faces, with no sitting in both training and test. The runs of file numbers that show
+  # one person in the same clothes are model-labelled.
+  faces_by_person:
+    <<: *faces
+    published: {}
+    groups: [1, 22, 42, 47, 69, 90, 113, 133, 138, 159, 164, 169, 174, 194, 215, 240, 262, 267,
+             286, 306, 326, 346, 366, 388, 389, 390, 391, 392, 393, 398, 418]
   caltech101:
     folder: "caltech101:"
     train_per_class: 15
@@ -84,28 +91,122 @@ datasets:
   lfw:
     folder: samples:lfw
     positive: face
+    max_images: 60
     train_per_class: 30
     templates: { n_templates: 5, template_size: 64, image_area: 6400, n_init: 2 }
+  surfaces:
+    folder: samples:textures
+    max_images: 8
+    train_per_class: 4
+    max_repetitions: 1
 
+# A method with other options, under a name that tables can use.
 variants:
+  sift-10: { method: sift, label: sift, options: { size: 10 } }
   sift-50: { method: sift, label: sift, options: { size: 50 } }
+  sift-200: { method: sift, label: sift, options: { size: 200 } }
   sift-500: { method: sift, label: sift, options: { size: 500 } }
+  sift-1000: { method: sift, label: sift, options: { size: 1000 } }
+  templates-5: { method: templates, label: templates, options: { n_init: 1, n_templates: 5 } }
+  templates-10: { method: templates, label: templates, options: { n_init: 1, n_templates: 10 } }
+  templates-20: { method: templates, label: templates, options: { n_init: 1, n_templates: 20 } }
+  templates-50: { method: templates, label: templates, options: { n_init: 1, n_templates: 50 } }
+  templates-100: { method: templates, label: templates, options: { n_init: 1, n_templates: 100 } }
+  everything: { method: templates, options: { n_init: 1 } }
+  no-deformation: { method: templates, options: { n_init: 1, shift: 0, turn: 0 } }
+  no-rotation: { method: templates, options: { n_init: 1, rotations: [0] } }
+  one-scale: { method: templates, options: { n_init: 1, scales: [1] } }
+  saturation-at-60: { method: templates, options: { n_init: 1, saturation: 60 } }
+  global-normalisation: { method: templates, options: { n_init: 1, window: null } }
+  no-logarithm: { method: templates, options: { n_init: 1, log: false } }
+  inhibition-by-correlation: { method: templates, options: { n_init: 1, inhibition: correlation } }
+  inhibition-by-residual: { method: templates, options: { n_init: 1, inhibition: residual } }
+  demo-templates: { method: templates, label: templates, options: { n_init: 1, n_templates: 2 } }
   demo-sift: { method: sift, label: sift, options: { size: 50, image_area: 6400 } }
 
+# A table's name is its path under `results`.
 tables:
   paper/table:
     repetitions: 10
     rows:
       faces: [majority, aspect-ratio, sift-50, sift-500, templates-linear, templates]
       bikes: [majority, aspect-ratio, sift-50, sift-500, templates-linear, templates]
+  analysis/table:
+    repetitions: 3
+    rows:
+      faces: [sift-50, sift-500, templates-linear, templates]
+      bikes: [sift-50, sift-500, templates-linear, templates]
+  analysis/sizes:
+    repetitions: 3
+    rows:
+      faces: &sizes [templates-5, templates-10, templates-20, templates-50, templates-100,
+                     sift-10, sift-50, sift-200, sift-500, sift-1000]
+      bikes: *sizes
+  analysis/ablation:
+    repetitions: 3
+    rows:
+      faces: &ablation [everything, no-deformation, no-rotation, one-scale, saturation-at-60,
+                        global-normalisation, no-logarithm, inhibition-by-correlation,
+                        inhibition-by-residual]
+      bikes: *ablation
+  analysis/people:
+    repetitions: 3
+    rows:
+      faces: [sift-500, templates]
+      faces_by_person: [sift-500, templates]
+  beyond/table:
+    repetitions: 10
+    timed: true
+    rows:
+      faces: [templates, dense-sift-pyramid, templates-plus]
+      bikes: [templates, dense-sift-pyramid, templates-plus]
+      caltech101: [dense-sift-pyramid, templates-plus]
+  textures/table:
+    repetitions: 10
+    timed: true
+    rows:
+      kth_tips: [marginals, textons, textons-gabor, textons-leung-malik, textons-schmid,
+                 textons-linear, textons-intersection, textons-bhattacharyya,
+                 textons-map-chi-squared, textons-map-intersection, textons-map-bhattacharyya,
+                 textons-nearest-l1, textons-nearest-l2, textons-nearest-minkowski,
+                 textons-nearest-chi-squared, textons-nearest-kl, textons-nearest-earth-movers,
+                 patches-raw, patches-k-means, patches-gain-shape, patches-l0, patches-l1,
+                 dense-sift, templates-plus]
+      caltech101: [dense-sift-no-pyramid, dense-sift-pyramid, pyramid-match, sparse-codes]
   demo/table:
     repetitions: 2
     rows:
       lfw: [majority, demo-sift, templates]
+  demo/sizes:
+    repetitions: 2
+    rows:
+      lfw: [demo-templates, templates]
+  demo-textures/table:
+    repetitions: 1
+    timed: true
+    rows:
+      surfaces: [textons]
 
+# Sets of unlabelled images, each of which gets a codebook.
 collections:
+  paper/brick: { images: "samples:brick.png", templates: &textons { n_templates: 3, template_size: 60, n_elements: 10, image_area: null, clearance: 5 } }
+  paper/cougar_face: { images: "caltech101:cougar_face", max_images: 25, templates: { clearance: 5 } }
+  paper/gravel: { images: "samples:gravel.png", templates: &small { <<: *textons, n_elements: 12 } }
+  paper/grass: { images: "samples:grass.png", templates: *small }
+  paper/coins: { images: "samples:coins.png", templates: *small }
+  paper/text: { images: "samples:text.png", templates: *small }
+  paper/car_side: { images: "caltech101:car_side", max_images: 50, templates: &partons { template_size: 60, clearance: 5 } }
+  paper/sunflower: { images: "caltech101:sunflower", max_images: 9, templates: *partons }
+  paper/ewer: { images: "caltech101:ewer", max_images: 61, templates: *partons }
+  paper/llama: { images: "caltech101:llama", max_images: 50, templates: *partons }
   demo/coins:
     images: samples:coins.png
-    templates: { n_templates: 1, n_elements: 16, image_area: null, rotations: [0], scales: [0.8, 0.9, 1.0, 1.1, 1.25, 1.4] }
+    templates: { n_templates: 1, n_elements: 16, image_area: null, rotations: [0], clearance: 5,
+                 scales: [0.8, 0.9, 1.0, 1.1, 1.25, 1.4], centred: true, n_init: 8 }
 
-figures: {}
+figures:
+  paper/figure1: { collections: [paper/brick], examples: 1, coloured: false, boxes: true }
+  paper/figure2: { collections: [paper/cougar_face], examples: 9, coloured: false, boxes: false }
+  paper/figure3: { collections: [paper/gravel, paper/grass, paper/coins, paper/text], examples: 1, coloured: true, boxes: false }
+  paper/figure4: { collections: [paper/car_side, paper/sunflower, paper/ewer, paper/llama], examples: 3, coloured: false, boxes: false }
+  demo/figure: { collections: [demo/coins], examples: 1, coloured: true, boxes: true }

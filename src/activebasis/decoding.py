@@ -32,7 +32,8 @@ def decode(path: Path) -> NDArray:
         raise ValueError("the file is empty")
     if signature in _TIFF_SIGNATURES and (pixels := _decode_deep_tiff(path)) is not None:
         return pixels
-    with Image.open(path) as image:
+    # Given a path, Pillow maps a plain TIFF into memory, and then garbles a turned one.
+    with path.open("rb") as file, Image.open(file) as image:
         check_size(image.height, image.width)
         if image.format not in ("MPO", "TIFF"):  # their further frames are previews
             _check_single(getattr(image, "n_frames", 1))

@@ -28,7 +28,7 @@ Rows = Iterable[Sequence[Any]]
 
 
 def write_csv(path: PathLike | None, header: Sequence[str], rows: Rows) -> None:
-    """Write rows as they come, to `path` or to standard output. The file appears only when whole."""
+    """Write rows as they come, to `path` or to standard output. A file appears only when whole."""
     if path is None:
         return _write_rows(sys.stdout, header, rows)
     with (

@@ -2,7 +2,7 @@ import re
 
 from activebasis.experiments.config import load_config
 from activebasis.experiments.plan import Plan
-from activebasis.experiments.sources import source_digest
+from activebasis.experiments.sources import source_digest, versions
 
 # Defaults come from beside the workflow, so it also runs with --directory and as a module.
 try:
@@ -17,9 +17,19 @@ try:
 except ValueError as error:
     raise SystemExit(f"Error in {error}") from None
 
+config["versions"] = versions()  # for the report
+
 RESULTS, WORK = plan.results, plan.work
 LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
 ENVIRONMENT, SCRIPT = "../../environment.yml", "../scripts/step.py"
+TEXTURE_PICTURES = (
+    "filter_banks approximations eigenfaces textons texton_maps dictionaries julesz".split()
+)
+ANALYSES = ["objective", "roc", "sizes", "sparsity", "sparse_coding"]
+
+
+def results(*names):
+    return [f"{RESULTS}/{name}" for name in names]
 
 
 def one_of(names):
@@ -37,6 +47,7 @@ wildcard_constraints:
     dataset=one_of(plan.datasets),
     collection=one_of(plan.collections),
     source=one_of(config["sources"]),
+    folder=r"[\w-]+",
     variant=r"[\w-]+",
     key=r"\w+-[0-9a-f]{8}",
     area=r"\d+|full",

@@ -12,7 +12,9 @@ rule classify:
     conda:
         ENVIRONMENT
     params:
-        step=lambda w: step("experiments.steps.classify:run", plan.method(w.dataset, w.variant).classifier),
+        step=lambda w: step(
+            "experiments.steps.classify:run", plan.method(w.dataset, w.variant).classifier
+        ),
         settings=lambda w: plan.classifier(w.dataset, w.variant),
     script:
         SCRIPT
@@ -28,7 +30,6 @@ rule dataset_table:
     log:
         f"{LOGS}/table/{{folder}}/{{dataset}}/{{name}}.log",
     wildcard_constraints:
-        folder=r"[\w-]+",
         name=r"[\w-]+",
     conda:
         ENVIRONMENT
@@ -44,7 +45,12 @@ rule table:
     input:
         predictions=lambda w: plan.predictions(w.table),
     output:
-        csv=report(f"{RESULTS}/{{table}}.csv", "../report/table.rst", category="Tables", labels={"table": "{table}"}),
+        csv=report(
+            f"{RESULTS}/{{table}}.csv",
+            "../report/table.rst",
+            category="Tables",
+            labels={"table": "{table}"},
+        ),
         others=multiext(f"{RESULTS}/{{table}}", ".md", ".tex"),
     log:
         f"{LOGS}/table/{{table}}.log",

@@ -1,11 +1,36 @@
-rule codebooks:
+rule figure:
+    """Codebooks over the sketches that they make: Figures 1 to 4."""
+    input:
+        codebooks=lambda w: plan.figure_codebooks(w.figure),
+    output:
+        picture=report(
+            f"{RESULTS}/{{figure}}.png",
+            "../report/figure.rst",
+            category="Figures",
+            labels={"figure": "{figure}"},
+        ),
+        counts=f"{RESULTS}/{{figure}}.csv",
+    log:
+        f"{LOGS}/figures/{{figure}}.log",
+    wildcard_constraints:
+        figure=one_of(config["figures"]),
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("outputs.codebooks:illustrate"),
+        settings=lambda w: plan.figure_settings(w.figure),
+    script:
+        SCRIPT
+
+
+rule figure5:
     """The codebooks of a table's first repetition."""
     input:
-        codebooks=lambda w: plan.codebooks(f"{w.folder}/table"),
+        codebooks=lambda w: plan.learned(f"{w.folder}/table", "codebook"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/figure5.png",
-            "../report/codebook.rst",
+            "../report/figure5.rst",
             category="Figures",
             labels={"figure": "{folder}/figure5"},
         ),
@@ -16,5 +41,50 @@ rule codebooks:
     params:
         step=step("outputs.codebooks:compare"),
         settings=lambda w: {"titles": plan.table_datasets(f"{w.folder}/table")},
+    script:
+        SCRIPT
+
+
+rule texture_pictures:
+    """Filter banks, textons, dictionaries and a pop-out pattern."""
+    input:
+        images=lambda w: plan.images(plan.table_datasets(f"{w.folder}/table")[0], 40_000),
+    output:
+        pictures=report(
+            expand(f"{RESULTS}/{{{{folder}}}}/{{name}}.png", name=TEXTURE_PICTURES),
+            "../report/texture_pictures.rst",
+            category="Textures",
+        ),
+    log:
+        f"{LOGS}/figures/{{folder}}/textures.log",
+    benchmark:
+        f"{BENCHMARKS}/figures/{{folder}}/textures.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("outputs.texture_pictures:methods"),
+        settings={"seed": config["seed"]},
+    script:
+        SCRIPT
+
+
+rule confusion:
+    """Which classes one method mistakes for which."""
+    input:
+        predictions=lambda w: plan.prediction(f"{w.folder}/table", w.dataset, w.variant),
+    output:
+        picture=report(
+            f"{RESULTS}/{{folder}}/confusion-{{dataset}}-{{variant}}.png",
+            "../report/confusion.rst",
+            category="Textures",
+            labels={"figure": "{folder}/confusion-{dataset}"},
+        ),
+    log:
+        f"{LOGS}/figures/{{folder}}/confusion-{{dataset}}-{{variant}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("outputs.texture_pictures:confusion"),
+        settings=lambda w: {"title": f"{w.dataset}: {w.variant}"},
     script:
         SCRIPT

@@ -1,19 +1,60 @@
-# Committed results are up to date in Snakemake's eyes, so targets also ask for what they come from.
+# A committed result looks up to date to Snakemake, so targets also ask for what it comes from.
 
 
 rule demo:
-    """Every stage, offline, on images that scikit-image ships."""
+    """Every kind of rule, offline, on images that scikit-image ships."""
     default_target: True
     input:
         plan.table_files("demo/table"),
         plan.collection_files("demo/coins"),
+        plan.figure_files("demo"),
+        results("demo/figure5.png", *[f"demo/{name}.png" for name in ANALYSES]),
+        results("demo-textures/table.csv", "demo-textures/confusion-surfaces-textons.png"),
+        results(*[f"demo-textures/{name}.png" for name in TEXTURE_PICTURES]),
 
 
 rule table1:
     """The paper's Table 1, and its codebooks (Figure 5)."""
     input:
         plan.table_files("paper/table"),
-        f"{RESULTS}/paper/figure5.png",
+        results("paper/figure5.png"),
+
+
+rule paper:
+    """Table 1 and Figures 1 to 5."""
+    input:
+        rules.table1.input,
+        plan.figure_files("paper"),
+
+
+rule analysis:
+    """What the paper claims but does not measure."""
+    input:
+        [plan.table_files(f"analysis/{name}") for name in ("table", "sizes", "ablation", "people")],
+        results(*[f"analysis/{name}.png" for name in ANALYSES]),
+
+
+rule beyond:
+    """The classifier `templates-plus` against the paper's method and the strongest baseline."""
+    input:
+        plan.table_files("beyond/table"),
+
+
+rule textures:
+    """The classic texture and bag-of-words methods."""
+    input:
+        plan.table_files("textures/table"),
+        results(*[f"textures/{name}.png" for name in TEXTURE_PICTURES]),
+        results("textures/confusion-kth_tips-textons.png"),
+
+
+rule all:
+    """Every table and figure."""
+    input:
+        rules.paper.input,
+        rules.analysis.input,
+        rules.beyond.input,
+        rules.textures.input,
 
 
 rule own:

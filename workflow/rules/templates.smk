@@ -42,6 +42,7 @@ rule learn:
         unpack(lambda w: plan.inputs(w.dataset, w.key, w.seed, "responses", "background", "split")),
     output:
         codebook=f"{WORK}/{{dataset}}/{{key}}/{{seed}}/codebook.npz",
+        progress=f"{WORK}/{{dataset}}/{{key}}/{{seed}}/progress.store",
     log:
         f"{LOGS}/learn/{{dataset}}-{{key}}-{{seed}}.log",
     benchmark:
@@ -58,7 +59,11 @@ rule learn:
 rule features:
     """Score a shard of one repetition's images with its codebook."""
     input:
-        unpack(lambda w: plan.inputs(w.dataset, w.key, w.seed, "responses", "cost", "split", "codebook")),
+        unpack(
+            lambda w: plan.inputs(
+                w.dataset, w.key, w.seed, "responses", "cost", "split", "codebook"
+            )
+        ),
     output:
         features=f"{WORK}/{{dataset}}/{{key}}/{{seed}}/scores-{{shard}}of{{n_shards}}.store",
     log:

@@ -6,6 +6,7 @@ properties:
   results: { type: string, minLength: 1 }
   data: { type: [string, "null"] }
   only: { type: [string, array], items: { type: string } }
+  versions: { type: string, description: Set by the workflow. }
   seed: { type: integer, minimum: 0 }
   shards: { $ref: "#/$defs/count" }
   max_sketches: { type: integer, minimum: 0 }
@@ -146,4 +147,5 @@ $defs:
       max_patches: { type: integer }
       min_lambda: { type: number }
       clearance: { type: number }
+      centred: { type: boolean }
       inhibition: { type: string }

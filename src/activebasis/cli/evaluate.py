@@ -62,7 +62,7 @@ def evaluate(
 
     Examples:
     activebasis evaluate animals --method templates-plus --train-per-class 20 -o table.csv
-    activebasis evaluate shots --method templates --method sift --positive bike --train-per-class 100
+    activebasis evaluate shots --method sift --positive bike --train-per-class 100
     """
     from activebasis.cli.inputs import checked_images
     from activebasis.experiments import evaluation

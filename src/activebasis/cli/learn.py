@@ -36,6 +36,12 @@ def learn(
     aligned: Annotated[
         bool, Option("--aligned", help="Learn one template from crops of the same size.")
     ] = False,
+    parts: Annotated[
+        bool,
+        Option(
+            "--parts", help="Learn overlapping parts as the paper does, not whole, centred motifs."
+        ),
+    ] = False,
     scales: shared.Scales = "0.9,1,1.1",
     rotations: shared.Rotations = "-22.5,0,22.5",
     mirror: shared.Mirror = None,
@@ -80,9 +86,7 @@ def learn(
     model: ActiveBasis | TemplateCodebook
     if aligned:
         if templates not in (None, 1) or size or area or starts:
-            raise ValueError(
-                "--aligned learns one template of the crops' size: it takes no --templates, --size, --area or --starts"
-            )
+            raise ValueError("--aligned takes no --templates, --size, --area or --starts")
         model = ActiveBasis(
             **{name: settings[name] for name in settings.keys() & ActiveBasis().get_params()}
         )
@@ -94,11 +98,11 @@ def learn(
                 "n_init": 8,
                 "image_area": SCENE_AREA if is_large else None,
             } | settings
+        settings |= {} if parts else {"centred": True, "clearance": 5.0}
         model = TemplateCodebook(n_iter=iterations, random_state=seed, **settings)
     model.fit(paths)
     if empty:
         model.calibrate(empty)
     model.save(output)
-    report(
-        f"{output}: {sum(map(bool, model.codebook_.templates))} template(s) from {len(paths)} image(s)"
-    )
+    n_alive = sum(map(bool, model.codebook_.templates))
+    report(f"{output}: {n_alive} template(s) from {len(paths)} image(s)")

@@ -38,14 +38,12 @@ SkipBad = Annotated[
 ]
 Scales = Annotated[
     str | None,
-    Option(
-        help="Object sizes to search: a list such as 0.9,1,1.1, or a range such as 0.5:2 or 0.5:2:STEP."
-    ),
+    Option(help="Object sizes to search: a list (0.9,1,1.1) or a range (0.5:2, 0.5:2:STEP)."),
 ]
 Rotations = Annotated[
     str | None,
     Option(
-        help="Degrees counter-clockwise: a list such as -20,0,20, a range such as -45:45 or -45:45:STEP, or full."
+        help="Degrees counter-clockwise: full, a list (-20,0,20) or a range (-45:45, -45:45:STEP)."
     ),
 ]
 Mirror = Annotated[
@@ -100,7 +98,7 @@ def _numbers(option: str, text: str) -> list[float]:
         return [round(x, 4) for x in _span(low, high, *step or [ROTATION_STEP])]
     except (ValueError, ArithmeticError):
         raise ValueError(
-            f"{option}: {text!r} is not a list A,B,C or a rising range A:B[:STEP] of at most 1000 values"
+            f"{option}: {text!r} is not a list A,B,C or a rising range A:B[:STEP] (1000 at most)"
         ) from None
 
 

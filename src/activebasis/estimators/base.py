@@ -18,6 +18,7 @@ from activebasis.templates.paving import MIN_SCORE, SPACING
 from activebasis.templates.sketch import Sketch, sketch
 from activebasis.templates.storage import Saved, save_codebook
 from activebasis.templates.template import Placement
+from activebasis.templates.unpacking import Wavelet, unpack
 
 # Parameters that say where to look, and may change after fitting.
 _SEARCH = ("scales", "rotations", "mirror", "image_area")
@@ -86,19 +87,19 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
     def sketch(
         self, image: Source, placements: pd.DataFrame | None = None, **search: Any
     ) -> Sketch:
-        """The deformed templates of one image's rows of `encode` or `detect`; by default its paving."""
-        if placements is None:
-            placements = self.encode([image])
-        if "image" in placements and placements["image"].nunique() > 1:
-            raise ValueError("placements holds several images: select the rows of this one")
-        fields = placements[[name for name in Placement._fields if name in placements]]
-        rows = [Placement(**row) for row in fields.to_dict("records")]
-        scales = [placed.scale for placed in rows] or [1]
-        codebook = self._finder(**search | {"scales": list(dict.fromkeys(scales))}).codebook
+        """The deformed templates of one image's rows of `encode` or `detect`, or of its paving."""
+        codebook, rows = self._placed(image, placements, search)
         return sketch(codebook.geometry.pyramid(image), codebook, rows)
 
+    def unpack(
+        self, image: Source, placements: pd.DataFrame | None = None, **search: Any
+    ) -> tuple[pd.DataFrame, NDArray]:
+        """The same placements as a table of wavelets, and the image that they add up to."""
+        wavelets, reconstruction = unpack(image, *self._placed(image, placements, search))
+        return pd.DataFrame(wavelets, columns=Wavelet._fields), reconstruction
+
     def save(self, path: PathLike) -> None:
-        """Write the templates, their settings and their thresholds; `activebasis.load` reads them."""
+        """Write the templates, their settings and their thresholds, for `activebasis.load`."""
         finder = self._finder()
         parameters = self.get_params() | {"n_jobs": 1}
         for name in ("scales", "rotations"):
@@ -117,6 +118,19 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
         self._backgrounds: Sequence[Source] | None = None
         self._calibrations = {codebook.geometry: known} if known else {}
         return self
+
+    def _placed(
+        self, image: Source, placements: pd.DataFrame | None, search: dict[str, Any]
+    ) -> tuple[Codebook, list[Placement]]:
+        if placements is None:
+            finder = self._finder(**search)
+            return finder.codebook, next(finder.encode([image])).placements
+        if "image" in placements and placements["image"].nunique() > 1:
+            raise ValueError("placements holds several images: select the rows of this one")
+        fields = placements[[name for name in Placement._fields if name in placements]]
+        rows = [Placement(**row) for row in fields.to_dict("records")]
+        scales = list({placed.scale for placed in rows}) or [1]
+        return self._finder(**search | {"scales": scales}).codebook, rows
 
     def _notes(self) -> dict[str, Any]:
         return {}

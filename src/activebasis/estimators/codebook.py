@@ -27,7 +27,8 @@ class TemplateCodebook(TemplateEstimator):
     n_iter, n_init : iterations of each start, and starts, of which the most likely is kept.
     max_patches : a template is re-learned from at most this many of its patches.
     min_lambda : a template stops growing at the first wavelet whose weight is no larger.
-    clearance : the least distance between a template's wavelets; 5 keeps them from forming a star.
+    clearance : a wavelet keeps others this many pixels away; 5 prevents stars on one blob.
+    centred : learn whole motifs in the middle of their boxes, where the paper learns parts.
     inhibition : placements keep each other away by "boxes", "correlation" or "residual".
     log : filter the logarithm of the intensity.
     random_state, n_jobs : the result depends on the first alone.
@@ -52,6 +53,7 @@ class TemplateCodebook(TemplateEstimator):
         max_patches: int = 30,
         min_lambda: float = 0.0,
         clearance: float = 0.0,
+        centred: bool = False,
         inhibition: str = "boxes",
         log: bool = True,
         random_state: Any = 0,
@@ -69,6 +71,7 @@ class TemplateCodebook(TemplateEstimator):
         self.max_patches = max_patches
         self.min_lambda = min_lambda
         self.clearance = clearance
+        self.centred = centred
         self.inhibition = inhibition
         self.log = log
         self.random_state = random_state

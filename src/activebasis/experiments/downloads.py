@@ -53,7 +53,8 @@ def download(
         folders = " and ".join(f"DIR/{name}/{archive['folder']}" for archive in archives)
         raise DownloadError(
             f"{name} could not be downloaded: {error}\n"
-            f"Either save {files},\nor unpack the images into {folders} and set ACTIVEBASIS_DATA=DIR."
+            f"Either save {files},\n"
+            f"or unpack the images into {folders} and set ACTIVEBASIS_DATA=DIR."
         ) from error
 
 
@@ -75,7 +76,7 @@ def _fetch(archive: Mapping[str, Any], cache: Path, folder: Path) -> None:
 
 
 def _unpack(file: Path, folder: Path) -> None:
-    """Nothing lands outside `folder`: zipfile strips such names, and the tar filter refuses them."""
+    """Nothing lands outside `folder`: zipfile strips such names, and tarfile refuses them."""
     try:
         if file.suffix == ".zip":
             with zipfile.ZipFile(file) as zipped:

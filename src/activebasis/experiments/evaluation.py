@@ -100,6 +100,7 @@ def _template_features(
             background=model,
             split=drawn,
             codebook=book,
+            progress=work / "progress",
             options=options,
             n_jobs=n_jobs,
         )

@@ -12,6 +12,7 @@ AREA = 40_000
 _BIKE_SIZES = {"n_templates": 50, "template_size": 72, "n_elements": 15}
 _RECIPES, _CLASSIFIERS = "activebasis.textures.recipes:", "activebasis.textures.classifiers:"
 _CONTROLS = "activebasis.experiments.controls:"
+_PLUS = "activebasis.estimators.classifier:TemplateClassifier"
 _LINEAR_SVM = "activebasis.experiments.linear:linear_svm"
 
 
@@ -68,11 +69,9 @@ class Method:
         )
 
 
-def _histograms(
-    recipe: str, classifier: str = "kernel_svm", area: int = AREA, **options: Any
-) -> Method:
+def _histograms(recipe: str, **options: Any) -> Method:
     return Method(
-        "recipe", _RECIPES + recipe, options, _CLASSIFIERS + classifier, area=area, all_classes=True
+        "recipe", _RECIPES + recipe, options, _CLASSIFIERS + "kernel_svm", all_classes=True
     )
 
 
@@ -89,13 +88,41 @@ METHODS = {
     ),
     "templates": Method("templates"),
     "templates-linear": Method("templates", options={"log": False}),
-    "templates-plus": Method(
-        "classifier", "activebasis.estimators.classifier:TemplateClassifier", classifier=None
-    ),
-    "sift": Method("keypoints", _RECIPES + "sift"),
-    "textons": _TEXTONS,
+    "templates-plus": Method("classifier", _PLUS, classifier=None),
+    "sift": Method("keypoints", _RECIPES + "sift", area=80_000),  # smaller images lack keypoints
     "dense-sift": _histograms("dense_sift"),
     "dense-sift-pyramid": _histograms("dense_sift_pyramid"),
+    "dense-sift-no-pyramid": _histograms("dense_sift_pyramid", levels=1),
+    "pyramid-match": _judged(_histograms("pyramid_match"), "kernel_svm", kernel="pyramid-match"),
+    "sparse-codes": _histograms("sparse_code_pyramid"),
+    "eigenfaces": _judged(_histograms("eigenfaces"), "kernel_svm", kernel="linear"),
+    "marginals": _histograms("marginals"),
+    "textons": _TEXTONS,
+    **{
+        f"textons-{bank}": _histograms("textons", bank=bank)
+        for bank in ("gabor", "leung-malik", "schmid")
+    },
+    **{
+        f"textons-{kernel}": _judged(_TEXTONS, "kernel_svm", kernel=kernel)
+        for kernel in ("linear", "intersection", "bhattacharyya")
+    },
+    **{
+        f"textons-map-{kernel}": _judged(_TEXTONS, "mapped_svm", kernel=kernel)
+        for kernel in ("chi-squared", "intersection", "bhattacharyya")
+    },
+    **{
+        f"textons-nearest-{distance}": _judged(_TEXTONS, "nearest_neighbour", distance=distance)
+        for distance in ("l1", "l2", "minkowski", "chi-squared", "kl")
+    },
+    # A transport problem's cost grows with the cube of the number of words.
+    "textons-nearest-earth-movers": _judged(
+        _histograms("textons", size=64), "nearest_neighbour", distance="earth-movers"
+    ),
+    "patches-raw": _histograms("patches", whitening=None),
+    **{
+        f"patches-{dictionary}": _histograms("patches", dictionary=dictionary)
+        for dictionary in ("k-means", "gain-shape", "l0", "l1")
+    },
 }
 
 

@@ -6,6 +6,7 @@ targets with the same settings share it.
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -118,7 +119,7 @@ class Plan:
         return {"classifier": method.classifier, "options": method.classifier_options}
 
     def method(self, dataset: str, variant: str) -> Method:
-        """The paper's method takes the shared settings, then the dataset's, then the variant's."""
+        """The paper's method takes the shared settings, the dataset's, then the variant's."""
         method = self._variant(variant)
         if method.kind != "templates":
             return method
@@ -146,7 +147,7 @@ class Plan:
         return range(self.config["seed"], self.config["seed"] + int(repetitions))
 
     def inputs(self, dataset: str, key: str, seed: int | str, *names: str) -> dict[str, str]:
-        """The files that one repetition's features come from: all of them, or those with `names`."""
+        """The files that one repetition's features come from: all, or those with `names`."""
         folder, settings = f"{self.work}/{dataset}", self.settings[key]
         files = {"split": self.split(dataset, seed)}
         if key.startswith("templates-"):
@@ -161,6 +162,7 @@ class Plan:
                 "cost": f"{folder}/{stem}.cost",
                 "background": f"{self.work}/{self._key('background', front_end | {'cost': 0})}.store",
                 "codebook": f"{folder}/{key}/{seed}/codebook.npz",
+                "progress": f"{folder}/{key}/{seed}/progress.store",
             }
         elif settings["kind"] == "keypoints":
             stem = self._key("descriptors", {name: settings[name] for name in ("recipe", "area")})
@@ -187,12 +189,15 @@ class Plan:
         chosen = [dataset] if dataset else [name for name in rows if name in self.only] or rows
         return [(name, variant) for name in chosen for variant in rows[name]]
 
+    def prediction(self, table: str, dataset: str, variant: str) -> str:
+        count = min(
+            self.tables[table]["repetitions"],
+            self.datasets[dataset].get("max_repetitions", math.inf),
+        )
+        return f"{self.work}/{dataset}/predictions/{variant}/{count}.store"
+
     def predictions(self, table: str, dataset: str | None = None) -> list[str]:
-        repetitions = self.tables[table]["repetitions"]
-        return [
-            f"{self.work}/{name}/predictions/{variant}/{self._repetitions(name, repetitions)}.store"
-            for name, variant in self.rows(table, dataset)
-        ]
+        return [self.prediction(table, *row) for row in self.rows(table, dataset)]
 
     def captions(self, table: str, dataset: str | None = None) -> list[dict[str, Any]]:
         """What a table says about each row, besides its results."""
@@ -215,13 +220,39 @@ class Plan:
     def table_datasets(self, table: str) -> list[str]:
         return list(dict.fromkeys(dataset for dataset, _ in self.rows(table)))
 
-    def codebooks(self, table: str) -> list[str]:
-        """The paper's method's codebook of each dataset's first repetition."""
+    def learned(self, table: str, name: str) -> list[str]:
+        """One of the `inputs` of the paper's method, for each dataset's first repetition."""
         return [
-            self.inputs(dataset, self.features_key(dataset, "templates"), self.config["seed"])[
-                "codebook"
-            ]
+            self.inputs(dataset, self.features_key(dataset, "templates"), self.config["seed"])[name]
             for dataset in self.table_datasets(table)
+        ]
+
+    def sparsity_counts(self, table: str) -> list[str]:
+        return [
+            f"{self.work}/{dataset}/{self.features_key(dataset, 'templates')}/{seed}/sparsity.store"
+            for dataset in self.table_datasets(table)
+            for seed in self.seeds(self.tables[table]["repetitions"])
+        ]
+
+    def figure_settings(self, figure: str) -> dict[str, Any]:
+        entry = self.config["figures"][figure]
+        titled = [
+            self.collection(name) | {"title": name.partition("/")[2]}
+            for name in entry["collections"]
+        ]
+        return entry | {"collections": titled}
+
+    def figure_codebooks(self, figure: str) -> list[str]:
+        names = self.config["figures"][figure]["collections"]
+        return [f"{self.results}/{name}/codebook.npz" for name in names]
+
+    def figure_files(self, folder: str) -> list[str]:
+        """The folder's `figures`, and the codebooks that they show."""
+        figures = [name for name in self.config["figures"] if name.startswith(f"{folder}/")]
+        return [
+            path
+            for name in figures
+            for path in [f"{self.results}/{name}.png", *self.figure_codebooks(name)]
         ]
 
     def collection_files(self, collection: str) -> list[str]:
@@ -238,9 +269,6 @@ class Plan:
         options = self.config["templates"] | self.collections[collection].get("templates", {})
         Method("templates").with_options(**options).check()
         return completed(options)
-
-    def _repetitions(self, dataset: str, repetitions: int) -> int:
-        return min(repetitions, self.datasets[dataset].get("max_repetitions", repetitions))
 
     def _variant(self, name: str) -> Method:
         variant = self.config["variants"].get(name, {"method": name})

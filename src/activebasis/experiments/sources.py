@@ -3,7 +3,9 @@
 import ast
 import hashlib
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
+from platform import python_version
 
 _ROOT = Path(__file__).parents[2]
 
@@ -16,6 +18,20 @@ def source_digest(module: str) -> str:
             seen.add(name)
             pending += _imports(name)
     return hashlib.sha256("".join(_code(name) for name in sorted(seen)).encode()).hexdigest()[:16]
+
+
+def versions() -> str:
+    names = [
+        "activebasis",
+        "numba",
+        "numpy",
+        "scipy",
+        "scikit-learn",
+        "scikit-image",
+        "pillow",
+        "snakemake",
+    ]
+    return ", ".join([f"Python {python_version()}", *(f"{name} {version(name)}" for name in names)])
 
 
 def parameter_names(target: str) -> set[str]:

@@ -1,1 +1,1 @@
-"""The tables and pictures that users open, from files to files: for the workflow and the commands."""
+"""The tables and pictures that users open, for the workflow and the commands."""

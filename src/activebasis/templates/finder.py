@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Finder:
-    """`calibrations` remembers each search's false alarms on `backgrounds`, or on the default ones."""
+    """`calibrations` remembers each search's false alarms on `backgrounds` or the default."""
 
     codebook: Codebook
     n_jobs: int | None = 1

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from activebasis.checks import check_integer, check_number
+from activebasis.checks import check_flag, check_integer, check_number
 from activebasis.images import Source
 from activebasis.parallel import parallel_map, watched
+from activebasis.templates.centring import centre
 from activebasis.templates.codebook import MAX_ELEMENTS, MAX_TEMPLATES, Codebook, Geometry
 from activebasis.templates.inhibition import paver_for
 from activebasis.templates.paving import MIN_SCORE, SPACING, Paver, search_areas
@@ -37,6 +38,7 @@ class Learning:
     max_patches: int = 30
     min_lambda: float = 0.0
     clearance: float = 0.0
+    centred: bool = False
 
     def __post_init__(self) -> None:
         check_integer("n_templates", self.n_templates, 1, MAX_TEMPLATES)
@@ -46,6 +48,7 @@ class Learning:
         check_integer("max_patches", self.max_patches, 1, 10_000)
         check_number("min_lambda", self.min_lambda, 0, 5)
         check_number("clearance", self.clearance, 0, 16)
+        check_flag("centred", self.centred)
 
     def schedule(self) -> list[tuple[float, float]]:
         """Each iteration's spacing and threshold: generous at first, to feed every template."""
@@ -64,10 +67,17 @@ class Step(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """The best start's codebook, and the history of every start."""
+    """The history of every start."""
 
-    codebook: Codebook
     histories: list[list[Step]]
+
+    @property
+    def best(self) -> list[Step]:
+        return max(self.histories, key=lambda history: history[-1].log_likelihood)
+
+    @property
+    def codebook(self) -> Codebook:
+        return self.best[-1].codebook
 
     def history(self) -> list[dict[str, float]]:
         """One record for each start and iteration."""
@@ -116,8 +126,7 @@ def learn_codebook(
         _alternate(pavers, geometry, settings, background, start, n_jobs)
         for start in rng.spawn(settings.n_init)
     ]
-    best = max(histories, key=lambda history: history[-1].log_likelihood)
-    return Fit(best[-1].codebook, histories)
+    return Fit(histories)
 
 
 def _alternate(
@@ -140,6 +149,8 @@ def _alternate(
         history.append(Step(codebook, sum(scores), len(scores)))
         if not scores:
             break
+        if settings.centred:
+            pavings = centre(pyramids, pavings, codebook)
     return history
 
 

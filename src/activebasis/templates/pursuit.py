@@ -30,8 +30,8 @@ def learn_template(
 ) -> Template:
     """Select up to `n_elements` that the patches share, while `lambda` stays above `min_lambda`.
 
-    Each patch is the box under a placement, cropped from the responses and turned upright. Besides the
-    wavelets correlated with it, a chosen one inhibits all that are nearer than `clearance` pixels.
+    Each patch is the box under a placement, cropped from the responses and turned upright. A
+    chosen wavelet inhibits those correlated with it, and all nearer than `clearance` pixels.
     """
     # Only what an element can reach is cropped.
     reachable = geometry.interior.grown(geometry.deformation.shift, geometry.deformation.shift)

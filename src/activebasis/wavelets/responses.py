@@ -48,14 +48,10 @@ class FrontEnd:
         return self.saturation / 255 if np.dtype(dtype) == np.uint8 else 1.0
 
     def intensity(self, grey: Grey) -> Grey:
-        """What is filtered. Stretching to the full range removes any gain, offset or bit depth."""
-        stretched = grey - grey.min()
-        stretched /= max(stretched.max(), np.finfo(np.float32).tiny)
-        if self.log:
-            stretched *= np.float32(1 / LOG_OFFSET)
-            stretched += 1
-            np.log(stretched, out=stretched)
-        return stretched
+        """What is filtered, for an image from `load_grey`, whose brightest pixel is always 1."""
+        intensity = np.log(grey + np.float32(LOG_OFFSET)) if self.log else grey.copy()
+        intensity -= intensity.min()  # the filters ignore a constant, but not its rounding errors
+        return intensity
 
     def respond(self, intensity: Grey, dtype: DTypeLike = np.uint8) -> NDArray:
         """Saturated responses (16, rows, cols), as bytes of `unit()` or as float32."""

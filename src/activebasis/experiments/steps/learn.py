@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from activebasis.files import PathLike
-from activebasis.store import read_record
+from activebasis.store import read_record, write_record
 from activebasis.templates.codebook import Codebook
 from activebasis.templates.learning import learn_codebook
 from activebasis.templates.settings import settings_from
@@ -20,6 +20,7 @@ def run(
     background: PathLike,
     split: PathLike,
     codebook: PathLike,
+    progress: PathLike,
     options: dict[str, Any],
     n_jobs: int = 1,
 ) -> None:
@@ -41,3 +42,12 @@ def run(
     joined = Codebook(sum((fit.codebook.templates for fit in fits), ()), geometry)
     origin = {"parameters": options | {"random_state": drawn["seed"]}, "history": fits[0].history()}
     save_codebook(codebook, Saved(joined, origin=origin))
+    snapshots = [
+        [
+            (template.elements.tolist(), template.lambdas.tolist())
+            for template in step.codebook.templates
+        ]
+        for step in fits[0].best
+    ]
+    objectives = [[step.log_likelihood for step in history] for history in fits[0].histories]
+    write_record(progress, objectives=objectives, snapshots=snapshots, shape=geometry.shape)

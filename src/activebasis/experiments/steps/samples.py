@@ -29,7 +29,7 @@ def run(*, folder: PathLike) -> None:
         texture = load_grey(shipped(f"{name}.png"))
         for number, cell in enumerate(Window(0, 0, *texture.shape).split(4, 4)):
             _save(texture[cell.slices], folder / "textures" / name / f"{number:02}.png")
-    for name in (*TEXTURES, "coins"):
+    for name in (*TEXTURES, "coins", "text"):
         shutil.copyfile(shipped(f"{name}.png"), folder / f"{name}.png")
     mark_as_made(folder)
 

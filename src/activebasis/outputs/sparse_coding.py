@@ -1,0 +1,44 @@
+"""One image by wavelets and by templates, and a learned dictionary (sections 2 and 4.1)."""
+
+import numpy as np
+from skimage.util import montage
+
+from activebasis.drawing.charts import draw_images
+from activebasis.drawing.saving import save_figure
+from activebasis.files import PathLike
+from activebasis.images import load_grey
+from activebasis.photographs import natural_photographs, shipped
+from activebasis.templates.codebook import Geometry
+from activebasis.templates.learning import Learning, learn_from_images
+from activebasis.templates.paving import Paver
+from activebasis.templates.unpacking import unpack
+from activebasis.wavelets.matching_pursuit import matching_pursuit
+from activebasis.wavelets.olshausen_field import learn_dictionary
+
+AREA = 65_000
+
+
+def run(*, picture: PathLike, seed: int, n_patches: int) -> None:
+    grey = load_grey(shipped("camera.png"), AREA)
+    panels = {"Image": grey}
+    elements, coefficients = expansion = matching_pursuit(grey - grey.mean(), 2000)
+    for count in (200, 2000):
+        first = expansion._replace(elements=elements[:count], coefficients=coefficients[:count])
+        panels[f"Matching pursuit: {count} wavelets"] = first.reconstruct(grey.shape)
+
+    coins, geometry = load_grey(shipped("coins.png")), Geometry(image_area=None)
+    codebook = learn_from_images(
+        [coins], geometry, Learning(3, clearance=5), np.random.default_rng(seed)
+    ).codebook
+    placements = Paver(geometry.pyramid(coins), geometry).pave(codebook)
+    wavelets, reconstruction = unpack(coins, codebook, placements)
+    panels |= {
+        "Coins": coins,
+        f"{len(placements)} templates, unpacked: {len(wavelets)} wavelets": reconstruction,
+    }
+
+    photographs = [load_grey(path, AREA) for path in natural_photographs()]
+    atoms = learn_dictionary(photographs, n_atoms=144, n_patches=n_patches, random_state=seed)
+    scaled = atoms / np.abs(atoms).max((1, 2), keepdims=True)
+    panels["Olshausen-Field dictionary"] = montage(scaled, -1, padding_width=1)
+    save_figure(draw_images(panels, 3), picture)
