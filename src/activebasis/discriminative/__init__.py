@@ -1,0 +1,1 @@
+"""Classification from the best matches of many small templates, weighed against the classes."""

@@ -1,0 +1,50 @@
+"""A Gaussian background of patches, under which what every image has counts for little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis.discriminative.patches import Layout, normalise
+
+SHRINKAGE = 0.1  # of the mean variance, added to each component's
+ORDINARY = 0.1  # patches nearer the mean than this share of the usual squared distance score less
+
+
+@dataclass(frozen=True, eq=False)
+class Whitening:
+    """Principal components, of which mirroring keeps the first `n_even` and negates the rest."""
+
+    mean: NDArray[np.float32]  # (elements,)
+    basis: NDArray[np.float32]  # (elements, components)
+    n_even: int
+
+    def __call__(self, patches: NDArray) -> NDArray[np.float32]:
+        """(patches, components), of length up to 1."""
+        return normalise(patches @ self.basis - self.mean @ self.basis, ORDINARY)
+
+    def mirrored(self, whitened: NDArray) -> NDArray:
+        return np.concatenate([whitened[:, : self.n_even], -whitened[:, self.n_even :]], 1)
+
+
+def learn_whitening(patches: NDArray, layout: Layout, equalise: bool = True) -> Whitening:
+    """From `patches` and their mirror images. Without `equalise`, variances keep their ratios."""
+    mirror, identity = layout.mirror, np.eye(patches.shape[1])
+    mean = patches.mean(0, dtype=float)
+    mean = ((mean + mean[mirror]) / 2).astype(np.float32)
+    centred = patches - mean
+    covariance = centred.T @ centred / len(patches)
+
+    # The two kinds are found apart, since components of equal variance could mix them.
+    pairs = np.flatnonzero(np.arange(len(mirror)) < mirror)
+    variances, axes = [], []
+    for sign in (1, -1):
+        span = (identity[:, pairs] + sign * identity[:, mirror[pairs]]) / np.sqrt(2)
+        values, vectors = np.linalg.eigh(span.T @ covariance @ span)
+        variances += values.clip(1e-9).tolist()
+        axes.append(span @ vectors)
+    kept = np.sort(np.argsort(variances)[-layout.n_components :])
+    spread = np.take(variances, kept)
+    gains = 1 / (spread + SHRINKAGE * spread.mean()) if equalise else np.ones(len(kept))
+    basis = np.hstack(axes)[:, kept] * np.sqrt(gains / (gains @ spread))
+    return Whitening(mean, basis.astype(np.float32), int((kept < len(pairs)).sum()))
