@@ -182,14 +182,14 @@ def pave(pyramid, codebook, spacing, threshold, overhang=False, mask=None):
 
 
 def least_squares_pursuit(images, n_elements, shift=3, turn=1):
-    """Section 3.2, filtering the residuals anew each time. Returns elements, moves, coefficients."""
-    rows, cols = images[0].shape
-    residuals, elements, moved, coefficients = [np.pad(image, 8) for image in images], [], [], []
+    """Section 3.2, filtering the residuals each time. Returns elements, moves, coefficients."""
+    rows, cols = np.subtract(images[0].shape, 16)
+    residuals, elements, moved, coefficients = [image.copy() for image in images], [], [], []
     for _ in range(n_elements):
         maps = [projections(residual)[..., 8:-8, 8:-8] for residual in residuals]
         totals = sum(pooled((parts**2).sum(1), shift, turn) for parts in maps)
         k, row, col = np.unravel_index(totals.argmax(), totals.shape)
-        elements.append((row, col, k))
+        elements.append((row + 8, col + 8, k))
         inside = [
             m for m in moves(row, col, k, shift, turn) if 0 <= m[0] < rows and 0 <= m[1] < cols
         ]
@@ -197,7 +197,7 @@ def least_squares_pursuit(images, n_elements, shift=3, turn=1):
             r, c, j = max(inside, key=lambda m, p=parts: (p[m[2], :, m[0], m[1]] ** 2).sum())
             cosine, sine = parts[j, :, r, c]
             residual[r : r + 17, c : c + 17] -= cosine * BANK[j, 0] + sine * BANK[j, 1]
-            moved.append((r, c, j))
+            moved.append((r + 8, c + 8, j))
             coefficients.append(cosine + 1j * sine)
     return (
         np.array(elements),

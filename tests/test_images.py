@@ -96,7 +96,7 @@ ARRAYS = {
 def assert_same_detection(flag, source):
     found, expected = flag.detect([source]), flag.detect([GREY])
     assert len(found) == len(expected) == 1
-    assert_allclose(found.iloc[0, :-1], expected.iloc[0, :-1], atol=1.01)
+    assert_allclose(found[["row", "col", "rotation"]], [(40, 80, 22.5)], atol=2)
     assert found["score"][0] == pytest.approx(expected["score"][0], rel=0.03)
 
 

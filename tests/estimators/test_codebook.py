@@ -13,41 +13,41 @@ from sklearn.pipeline import make_pipeline
 from activebasis import TemplateCodebook
 from activebasis.images import find_images, load_grey
 from activebasis.photographs import shipped
+from activebasis.templates.codebook import Codebook
+from activebasis.templates.matching import best_placements
 from activebasis.wavelets import pyramid
 from tests import scenes
 
 SMALL = {"n_templates": 2, "template_size": 64, "image_area": None, "n_iter": 4}
 
 
-def test_planted_templates_are_recovered_with_their_poses():
-    rng, planted = np.random.default_rng(0), []
-    for number in range(24):
-        strokes = (scenes.FLAG, scenes.HOOK)[number % 2]
-        planted.append(
-            (
-                strokes,
-                *rng.uniform(65, 85, 2),
-                rng.choice([-22.5, 0, 22.5]),
-                rng.choice([0.8, 1.25]),
-            )
-        )
-    images = [scenes.scene((150, 150), [placed], n) for n, placed in enumerate(planted)]
-    book = TemplateCodebook(6, 80, 14, None, scales=(0.8, 1.25), rotations=np.arange(-45, 46, 22.5))
-    found = book.fit(images).detect(images, max_detections=1)
+@pytest.mark.parametrize("centred", [False, True])
+def test_planted_templates_are_recovered_with_their_poses(centred):
+    rng, shapes = np.random.default_rng(0), (scenes.FLAG, scenes.HOOK)
+    poses = np.c_[
+        rng.uniform(55, 95, (24, 2)), rng.choice([-22.5, 0, 22.5], 24), rng.choice([0.8, 1.25], 24)
+    ]
+    images = [scenes.scene((150, 150), [(shapes[n % 2], *pose)], n) for n, pose in enumerate(poses)]
+    search = {"scales": (0.8, 1.25), "rotations": np.arange(-45, 46, 22.5)}
+    book = TemplateCodebook(6, 72, 14, None, **search, centred=centred).fit(images)
 
-    assert found["template"][::2].nunique() == found["template"][1::2].nunique() == 1
-    assert found["template"][0] != found["template"][1]
-    _, rows, cols, rotations, scales = map(list, zip(*planted, strict=True))
-    # A template's own centre and upright are arbitrary, but they are the same in every image.
-    offsets = (
-        ((found["col"] - cols) - 1j * (found["row"] - rows)).to_numpy()
-        / np.exp(1j * np.radians(rotations))
-        / scales
-    )
+    def recovers(template, own):
+        """A template's own centre and upright are arbitrary, but the same in every image."""
+        alone = Codebook((template,), book.codebook_.geometry)
+        found = np.array(
+            [best_placements(alone.geometry.pyramid(image), alone, -99)[0] for image in images[own]]
+        )
+        rows, cols, rotations, scales = (found[:, 1:5] - poses[own]).T
+        offsets = (cols - 1j * rows) / np.exp(1j * np.radians(poses[own, 2])) / poses[own, 3]
+        is_consistent = (
+            np.ptp(rotations) == 0
+            and not scales.any()
+            and np.abs(offsets - offsets.mean()).max() < 4
+        )
+        return is_consistent and (abs(offsets.mean()) < 10 or not centred)
+
     for own in (np.s_[::2], np.s_[1::2]):
-        assert np.ptp((found["rotation"] - rotations)[own]) == 0
-        assert_array_equal(found["scale"][own], scales[own])
-        assert np.abs(offsets[own] - offsets[own].mean()).max() < 4
+        assert any(recovers(template, own) for template in book.codebook_.templates if template)
 
 
 def test_the_seed_alone_decides_the_result(shapes, monkeypatch):

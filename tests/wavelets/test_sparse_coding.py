@@ -12,7 +12,7 @@ from tests import naive
 
 
 def test_shared_pursuit_follows_section_3_2():
-    images = list(np.random.default_rng(0).normal(size=(3, 30, 44)))
+    images = list(np.random.default_rng(0).normal(size=(3, 40, 60)))
     elements, moved, coefficients = naive.least_squares_pursuit(images, 8)
     found = shared_matching_pursuit(images, 8)
     # Neighbouring wavelets can pool the same maxima, so what must agree is where they move to.
@@ -48,7 +48,6 @@ def test_whitening_flattens_a_natural_spectrum():
     assert low == pytest.approx(high, rel=0.25)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_a_dictionary_of_stripes_is_striped():
     stripes = np.tile(np.random.default_rng(0).random(200), (40, 1))
     atoms = learn_dictionary([stripes], n_atoms=4, side=6, n_patches=500)

@@ -35,6 +35,8 @@ rule baseline:
         ENVIRONMENT
     params:
         step=lambda w: step("experiments.steps.baseline:run", plan.settings[w.key]["recipe"]),
-        settings=lambda w: {name: plan.settings[w.key][name] for name in ("recipe", "options", "all_classes")},
+        settings=lambda w: {
+            name: plan.settings[w.key][name] for name in ("recipe", "options", "all_classes")
+        },
     script:
         SCRIPT

@@ -13,7 +13,8 @@ rule learn_collection:
     threads: 8
     params:
         step=step("experiments.steps.collection:run"),
-        settings=lambda w: plan.collection(w.collection) | {"options": plan.collection_options(w.collection), "seed": config["seed"]},
+        settings=lambda w: plan.collection(w.collection)
+        | {"options": plan.collection_options(w.collection), "seed": config["seed"]},
         images=lambda w: plan.fingerprint(plan.collections[w.collection]["images"]),
     script:
         SCRIPT
@@ -24,7 +25,12 @@ rule show:
     input:
         codebook=f"{RESULTS}/{{collection}}/codebook.npz",
     output:
-        picture=report(f"{RESULTS}/{{collection}}/codebook.png", "../report/codebook.rst", category="Codebooks", labels={"images": "{collection}"}),
+        picture=report(
+            f"{RESULTS}/{{collection}}/codebook.png",
+            "../report/codebook.rst",
+            category="Codebooks",
+            labels={"images": "{collection}"},
+        ),
     log:
         f"{LOGS}/show/{{collection}}.log",
     conda:
@@ -53,7 +59,8 @@ rule search:
     threads: 8
     params:
         step=step("outputs.placements:run"),
-        settings=lambda w: plan.collection(w.collection) | {"search": w.search, "max_sketches": config["max_sketches"]},
+        settings=lambda w: plan.collection(w.collection)
+        | {"search": w.search, "max_sketches": config["max_sketches"]},
     script:
         SCRIPT
 
@@ -73,7 +80,8 @@ rule score_shard:
     threads: 8
     params:
         step=step("outputs.features:score_shard"),
-        settings=lambda w: plan.collection(w.collection) | {"shard": int(w.shard), "n_shards": int(w.n_shards)},
+        settings=lambda w: plan.collection(w.collection)
+        | {"shard": int(w.shard), "n_shards": int(w.n_shards)},
     script:
         SCRIPT
 
@@ -81,7 +89,10 @@ rule score_shard:
 rule gather_shards:
     """Join the shards into one table of features."""
     input:
-        shards=expand(f"{WORK}/{{{{collection}}}}/scores-{{shard}}of{config['shards']}.store", shard=range(config["shards"])),
+        shards=expand(
+            f"{WORK}/{{{{collection}}}}/scores-{{shard}}of{config['shards']}.store",
+            shard=range(config["shards"]),
+        ),
     output:
         table=f"{RESULTS}/{{collection}}/features.csv",
     log:

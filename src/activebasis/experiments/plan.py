@@ -48,10 +48,12 @@ class Plan:
             with _within(f"variants.{name}"):
                 self._variant(name).check()
         for name, dataset in self.datasets.items():
-            with _within(f"datasets.{name}"):
-                self.locate(dataset["folder"])
+            with _within(name if name == "own" else f"datasets.{name}"):
+                self._check_dataset(dataset)
                 self.method(name, "templates").check()
         for name, table in self.tables.items():
+            if not any(table["rows"].values()):
+                raise ValueError(f"config.tables.{name}: the table has no rows")
             for dataset, variants in table["rows"].items():
                 with _within(f"tables.{name}.rows.{dataset}"):
                     _look_up(self.datasets, dataset, "dataset")
@@ -60,6 +62,7 @@ class Plan:
         for name in self.collections:
             with _within(name if name == "own" else f"collections.{name}"):
                 self.collection_options(name)
+                self._check_exists(self.collections[name]["images"])
         for name, figure in config["figures"].items():
             with _within(f"figures.{name}"):
                 for collection in figure["collections"]:
@@ -147,7 +150,7 @@ class Plan:
         return range(self.config["seed"], self.config["seed"] + int(repetitions))
 
     def inputs(self, dataset: str, key: str, seed: int | str, *names: str) -> dict[str, str]:
-        """The files that one repetition's features come from: all, or those with `names`."""
+        """The files that a repetition's features come from: all, or those with `names`."""
         folder, settings = f"{self.work}/{dataset}", self.settings[key]
         files = {"split": self.split(dataset, seed)}
         if key.startswith("templates-"):
@@ -269,6 +272,19 @@ class Plan:
         options = self.config["templates"] | self.collections[collection].get("templates", {})
         Method("templates").with_options(**options).check()
         return completed(options)
+
+    def _check_dataset(self, dataset: dict[str, Any]) -> None:
+        self._check_exists(dataset["folder"])
+        for variant in dataset.get("published", {}):
+            self._variant(variant)
+        if dataset.get("classes") and dataset.get("positive"):
+            _look_up(dataset["classes"], dataset["positive"], "class")
+
+    def _check_exists(self, location: str) -> None:
+        """A user's own path must be there; a source may lack folders that this run does not use."""
+        path = self.locate(location).path
+        if path == Path(location).expanduser() and not path.exists():
+            raise ValueError(f"{location}: no such file or folder")
 
     def _variant(self, name: str) -> Method:
         variant = self.config["variants"].get(name, {"method": name})

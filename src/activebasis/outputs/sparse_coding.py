@@ -21,14 +21,14 @@ AREA = 65_000
 def run(*, picture: PathLike, seed: int, n_patches: int) -> None:
     grey = load_grey(shipped("camera.png"), AREA)
     panels = {"Image": grey}
-    elements, coefficients = expansion = matching_pursuit(grey - grey.mean(), 2000)
+    elements, coefficients = expansion = matching_pursuit(grey, 2000)
     for count in (200, 2000):
         first = expansion._replace(elements=elements[:count], coefficients=coefficients[:count])
         panels[f"Matching pursuit: {count} wavelets"] = first.reconstruct(grey.shape)
 
     coins, geometry = load_grey(shipped("coins.png")), Geometry(image_area=None)
     codebook = learn_from_images(
-        [coins], geometry, Learning(3, clearance=5), np.random.default_rng(seed)
+        [coins], geometry, Learning(3, clearance=5, centred=True), np.random.default_rng(seed)
     ).codebook
     placements = Paver(geometry.pyramid(coins), geometry).pave(codebook)
     wavelets, reconstruction = unpack(coins, codebook, placements)

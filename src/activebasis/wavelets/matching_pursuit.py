@@ -1,6 +1,7 @@
 """Least-squares matching pursuit over the Gabor pairs: plain (section 2.3) and shared (3.2).
 
-An image counts as 0 beyond its edge, so take its mean off first.
+The dictionary holds the pairs that lie wholly inside the image. They have no mean and one scale,
+so a reconstruction has an image's edges and not its shading.
 """
 
 from collections.abc import Sequence
@@ -8,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import fft
 
 from activebasis.checks import check_integer
 from activebasis.wavelets.deformation import Deformation
-from activebasis.wavelets.gabor import N_ORIENTATIONS, RADIUS, gabor_bank, inner_products
+from activebasis.wavelets.gabor import RADIUS, gabor_bank, inner_products
 from activebasis.windows import Window
 
 _OVERLAP = 2 * RADIUS  # two wavelets farther apart than this are orthogonal
@@ -55,10 +55,10 @@ def shared_matching_pursuit(
     check_integer("n_elements", n_elements, 1)
     deformation = deformation or Deformation()
     stack = np.asarray(images, np.float32)
-    if stack.ndim != 3 or not stack.size or not np.isfinite(stack).all():
-        raise ValueError("images must be finite arrays of one shape (rows, cols)")
-    whole, shift = Window(0, 0, *stack.shape[1:]), deformation.shift
+    if stack.ndim != 3 or min(stack.shape[1:]) <= _OVERLAP or not np.isfinite(stack).all():
+        raise ValueError("images must be finite arrays of one shape, at least 17 x 17")
     projections = [_project(image) for image in stack]
+    whole, shift = Window(0, 0, *projections[0].shape[1:]), deformation.shift
     # [k, part, j, row, col]: the projection of pair k's cosine or sine on pair j at that offset.
     gram = (inner_products()[:, :, :, 0] + 1j * inner_products()[:, :, :, 1]).astype(np.complex64)
     best, orientations = np.empty(whole.shape, np.float32), np.empty(whole.shape, np.int64)
@@ -83,7 +83,7 @@ def shared_matching_pursuit(
         for maps in projections:
             local = np.array(shared[-1:]) - corner
             r, c, k = deformation.retrieve(_energy(maps[:, *near.slices]), local)[0][0] + corner
-            moved.append((r, c, k))
+            moved.append((r + RADIUS, c + RADIUS, k))
             coefficients.append(value := maps[k, r, c])
             touched, inside = _around(r, c, _OVERLAP, whole)
             maps[:, *touched] -= (
@@ -96,7 +96,7 @@ def shared_matching_pursuit(
         Expansion(np.array(moved[n::count]), np.array(coefficients[n::count], complex))
         for n in range(count)
     ]
-    return SharedExpansion(np.array(shared), expansions)
+    return SharedExpansion(np.add(shared, (RADIUS, RADIUS, 0)), expansions)
 
 
 def explain(residual: NDArray, elements: NDArray) -> Expansion:
@@ -132,11 +132,8 @@ def _energy(projections: NDArray) -> NDArray:
 
 
 def _project(image: NDArray) -> NDArray[np.complex64]:
-    """(16, rows, cols): the inner product with every pair."""
-    size = [fft.next_fast_len(side + 2 * RADIUS) for side in image.shape]
-    spectrum, maps = fft.fft2(image, size), np.empty((N_ORIENTATIONS, *image.shape), np.complex64)
-    for plane, pair in zip(maps, gabor_bank()[:, ::-1, ::-1].astype(np.complex64), strict=True):
-        plane[:] = fft.ifft2(spectrum * fft.fft2(pair, size))[RADIUS:, RADIUS:][
-            : len(image), : image.shape[1]
-        ]
-    return maps
+    """(16, rows - 16, cols - 16): the inner product with every pair."""
+    spectrum = np.fft.fft2(image - image.mean())
+    pairs = gabor_bank()[:, ::-1, ::-1].astype(np.complex64)
+    products = (spectrum * np.fft.fft2(pair, image.shape) for pair in pairs)
+    return np.array([np.fft.ifft2(product)[_OVERLAP:, _OVERLAP:] for product in products])

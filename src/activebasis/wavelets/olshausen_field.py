@@ -52,5 +52,5 @@ def learn_dictionary(
         max_no_improvement=None,
         random_state=random_state,
     )
-    samples = np.concatenate(patches).reshape(-1, side * side).astype(np.float32)
+    samples = np.concatenate(patches).reshape(-1, side * side).astype(float)
     return solver.fit(samples).components_.reshape(n_atoms, side, side)

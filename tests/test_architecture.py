@@ -1,0 +1,47 @@
+"""Imports point one way: a room uses only those before it."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import activebasis
+
+PACKAGE = Path(activebasis.__file__).parent
+ROOMS = ["kernels", "basics", "wavelets", "templates", "textures", "discriminative", "estimators"]
+ROOMS += ["experiments", "drawing", "outputs", "cli"]
+FILES = [
+    path.relative_to(PACKAGE)
+    for path in PACKAGE.rglob("*.py")
+    if path.parent != PACKAGE or path.stem[0] != "_"
+]
+
+
+def imports(file):
+    for node in ast.walk(ast.parse((PACKAGE / file).read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+
+
+def room(name):
+    return "estimators" if name in activebasis.__all__ else name if name in ROOMS else "basics"
+
+
+def test_every_folder_is_a_room():
+    assert {file.parts[0] for file in FILES if file.parent.name} == set(ROOMS) - {"basics"}
+
+
+@pytest.mark.parametrize("name", ROOMS)
+def test_imports(name):
+    for file in (file for file in FILES if room(file.parts[0]) == name):
+        for package, *inner in imports(file):
+            assert package != "snakemake", file
+            assert package != "matplotlib" or name == "drawing", file
+            assert package != "numba" or name == "kernels", file
+            if package == "activebasis":
+                assert ROOMS.index(room(inner[0])) <= ROOMS.index(name), (file, inner)
+                assert (name, inner[0]) != ("textures", "templates"), file
+                # numba's cache would miss a change in any other file.
+                assert name != "kernels" or inner[1] in ("jit", "lanes"), file
