@@ -89,7 +89,15 @@ def test_maxima_are_exactly_the_exhaustive_ones(any_tiling, problem):
         for number, template in enumerate(codebook.templates)
         if template
     }
-    expected = [max(0, *map(np.max, maps[n])) if n in maps else 0 for n in range(len(codebook))]
+
+    def inner(scores):
+        top, left = (
+            min(-edge, (side - 1) // 2)
+            for edge, side in zip(geometry.interior, scores.shape, strict=False)
+        )
+        return scores[top:-top, left:-left].max()
+
+    expected = [max(0, *map(inner, maps[n])) if n in maps else 0 for n in range(len(codebook))]
     assert_array_equal(best_scores(pyramid, codebook), expected)
     assert_array_equal(
         score_map(pyramid.levels[0], codebook), np.max([m[0] for m in maps.values()], 0)

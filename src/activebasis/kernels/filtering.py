@@ -115,7 +115,7 @@ def quadrature_energy(image: NDArray, weights: NDArray, energy: NDArray) -> None
     """
     n_orientations, rows, cols = energy.shape
     radius, stride = weights.shape[3] - 1, image.shape[1]
-    band = np.empty((BAND, 2, stride), np.float32)
+    band = aligned_floats(BAND * 2 * stride)
     spectra = aligned_floats(2 * FILTERS_AT_ONCE * _SPECTRUM)
     for top in range(0, rows, BAND - 2 * radius):
         _transform_band(image, top, spectra, band)

@@ -158,9 +158,19 @@ def store_dealt(_: Any, array: Any, index: Any, step: Any, vector: Any) -> Any:
     """Deal the lanes into four runs, `step` apart: run `n` gets `vector[n::4]`."""
 
     def emit(out: _Emitter, data: Any, start: Any, stride: Any, values: Any) -> None:
+        # Within each sixteen, then as words across them: LLVM would not find these two shuffles.
+        builder, count = out.builder, vector.width // 16
+        within = out.pick(
+            [n // 16 * 16 + n % 4 * 4 + n % 16 // 4 for n in range(vector.width)], values
+        )
+        words = builder.bitcast(
+            within, ir.VectorType(ir.IntType(4 * vector.dtype.bitwidth), 4 * count)
+        )
+        across = out.pick([n % count * 4 + n // count for n in range(4 * count)], words)
+        runs = builder.bitcast(across, values.type)
         for n in range(4):
-            at = out.builder.add(start, out.builder.mul(stride, start.type(n)))
-            out.write(array, data, at, out.pick(range(n, vector.width, 4), values))
+            at = builder.add(start, builder.mul(stride, start.type(n)))
+            out.write(array, data, at, out.pick(range(4 * count * n, 4 * count * (n + 1)), runs))
 
     return _define(types.void, (array, types.intp, types.intp, vector), emit)
 

@@ -9,7 +9,7 @@ from activebasis.kernels.jit import inlined, kernel
 from activebasis.kernels.lanes import fma, full, load, maximum, minimum, store
 
 WIDTH = 64
-STRIP = 16  # rows of energy are a multiple of this long
+STRIP, RUN = 16, 32  # rows of energy are a multiple of the first, and at least the second
 
 
 @inlined
@@ -76,18 +76,20 @@ def saturate(
     """`out = max(gain * tanh(energy / divisor) + bias, 0)`, each from its own corner on."""
     n_orientations, height, width = energy.shape
     rows, cols = divisor.shape
-    factors = np.ones(width, np.float32)
-    line = np.empty(width, out.dtype)
+    factors, line = np.ones(max(cols, RUN), np.float32), np.empty(RUN, out.dtype)
     for row in range(rows):
-        inside = factors[left:]
         for col in range(cols):
-            inside[col] = np.float32(1) / divisor[row, col]
+            factors[col] = np.float32(1) / divisor[row, col]
         for k in range(n_orientations):
-            for col in range(0, width, STRIP):
-                ratio = load(energy, (k * height + top + row) * width + col, STRIP) * load(
-                    factors, col, STRIP
-                )
-                store(line, col, maximum(fma(_tanh(ratio), gain, bias), 0.0))
-            source, target = line[left:], out[k, out_top + row, out_left:]
-            for col in range(cols):
-                target[col] = source[col]
+            source = (k * height + top + row) * width + left
+            target = (k * out.shape[1] + out_top + row) * out.shape[2] + out_left
+            for start in range(0, cols, RUN):
+                col = max(min(start, cols - RUN), 0)
+                ratio = load(energy, source + col, RUN) * load(factors, col, RUN)
+                response = maximum(fma(_tanh(ratio), gain, bias), 0.0)
+                if cols >= RUN:
+                    store(out, target + col, response)
+                else:  # the whole image is this narrow
+                    store(line, 0, response)
+                    for n in range(cols):
+                        out[k, out_top + row, out_left + n] = line[n]

@@ -9,6 +9,8 @@ from activebasis.kernels.jit import inlined, kernel
 from activebasis.kernels.lanes import load, maximum, store, store_dealt
 
 NARROW, WIDTH = 32, 128
+# Vectors overshoot the last row that is wanted, and blocks reach below it.
+SPARE_ROWS, MIN_STRIDE = 5, 64
 
 
 @inlined
@@ -21,12 +23,15 @@ def _pool_row(
             for plane in planes:
                 out[to + col] = max(out[to + col], responses[plane + at + col])
         return
-    for start in range(0, cols, NARROW):
-        col = min(start, cols - NARROW)
-        best = load(responses, planes[0] + at + col, NARROW)
-        for n in range(1, len(planes)):
-            best = maximum(best, load(responses, planes[n] + at + col, NARROW))
-        store(out, to + col, best)
+    # Three at a time, the usual number; a plane that comes twice does no harm.
+    last = len(planes) - 1
+    for n in range(0, max(last, 1), 2):
+        a, b, c = planes[n] + at, planes[min(n + 1, last)] + at, planes[min(n + 2, last)] + at
+        for start in range(0, cols, NARROW):
+            col = min(start, cols - NARROW)
+            best = maximum(load(responses, a + col, NARROW), load(responses, b + col, NARROW))
+            best = maximum(best, load(responses, c + col, NARROW))
+            store(out, to + col, maximum(best, load(out, to + col, NARROW)) if n else best)
 
 
 @inlined
@@ -42,16 +47,18 @@ def pool(
     window: tuple[int, int, int, int],
     shifts: NDArray,
     turns: NDArray,
-    band: tuple[int, int],
     corner: tuple[int, int],
+    band: tuple[int, int],
+    wanted: tuple[int, int],
     pooled: NDArray,
     ceilings: NDArray,
 ) -> None:
-    """Fill rows `band` of `pooled` from a (top, left, bottom, right) window of `responses`.
+    """Pool a (top, left, bottom, right) window of `responses` into the rows `band` of `pooled`.
 
     The maximum is over the orientations `turns[k]`, then over `shifts[k]` (n, 2); beyond the
-    window counts as 0. It lands at `corner`, which leaves room in the band for the shifts. A band
-    holds a multiple of `NARROW` values.
+    window counts as 0. The window lands at `corner`, with room for the shifts on either side.
+    Only the rows `wanted` are pooled, and the rest of the band is 0. It holds a multiple of
+    `NARROW` values, and ends in at least `SPARE_ROWS` of those rows.
 
     The maximum of the 4 x 4 block that starts at flat index `i` goes to `ceilings[i % 4, i // 4]`,
     so that blocks which lie side by side are neighbours in memory.
@@ -59,30 +66,32 @@ def pool(
     n_orientations, source_rows, source_cols = responses.shape
     _, height, stride = pooled.shape
     top, left, bottom, right = window
-    reach = np.abs(shifts).max()
-    size, lead = (band[1] - band[0]) * stride, (reach + 1) * stride
-    first = (corner[0] - band[0]) * stride
-    flat = responses.reshape(-1)
-    turned = np.zeros(size + 2 * lead + WIDTH, responses.dtype)
-    plane = np.zeros(size + 4 * stride + WIDTH, responses.dtype)
-    columns = np.empty(size + NARROW, responses.dtype)
+    start, stop = wanted[0] * stride, wanted[1] * stride
+    lowest = max(start - 3 * (stride + 1), band[0] * stride) // NARROW * NARROW
+    highest = stop + -stop % NARROW
+    lead = (2 * np.abs(shifts).max() + 1) * stride
+    source, target = responses.reshape(-1), pooled.reshape(-1)
+    turned = np.zeros(stop - start + 2 * lead + WIDTH, responses.dtype)
+    columns = np.empty(highest - lowest + NARROW, responses.dtype)
     for k in range(n_orientations):
-        planes = turns[k] * source_rows * source_cols
+        planes, origin = turns[k] * source_rows * source_cols, k * height * stride
         for row in range(bottom - top):
-            at, to = (top + row) * source_cols + left, lead + first + row * stride + corner[1]
-            _pool_row(flat, at, planes, right - left, turned, to)
-        offsets = lead + shifts[k, :, 0] * stride + shifts[k, :, 1]
-        for at in range(first - reach * stride, first + (bottom - top + reach) * stride, WIDTH):
+            to = lead + (corner[0] + row) * stride + corner[1] - start
+            _pool_row(source, (top + row) * source_cols + left, planes, right - left, turned, to)
+        offsets = lead - start + shifts[k, :, 0] * stride + shifts[k, :, 1]
+        for at in range(start, stop, WIDTH):
             best = load(turned, at + offsets[0], WIDTH)
             for n in range(1, len(offsets)):
                 best = maximum(best, load(turned, at + offsets[n], WIDTH))
-            store(plane, at, best)
-        origin = (k * height + band[0]) * stride
-        for at in range(0, size, NARROW):
-            store(pooled, origin + at, load(plane, at, NARROW))
-            store(columns, at, _max_of_four(plane, at, stride))
-        store(columns, size, _max_of_four(plane, size, stride))
-        for at in range(0, size, NARROW):
-            store_dealt(
-                ceilings, (origin + at) >> 2, ceilings.shape[1], _max_of_four(columns, at, 1)
-            )
+            store(target, origin + at, best)
+        target[origin + band[0] * stride : origin + start] = 0
+        target[origin + stop : origin + band[1] * stride] = 0
+
+        for at in range(0, len(columns), NARROW):
+            store(columns, at, _max_of_four(target, origin + lowest + at, stride))
+        for at in range(0, highest - lowest, NARROW):
+            blocks = _max_of_four(columns, at, 1)
+            store_dealt(ceilings, (origin + lowest + at) >> 2, ceilings.shape[1], blocks)
+        for phase in range(4):
+            ceilings[phase][(origin + band[0] * stride) >> 2 : (origin + lowest) >> 2] = 0
+            ceilings[phase][(origin + highest) >> 2 : (origin + band[1] * stride) >> 2] = 0

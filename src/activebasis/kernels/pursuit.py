@@ -127,7 +127,8 @@ def shared_pursuit(
     plane = rows * cols
     starts = np.arange(n_patches) * n_orientations * plane
     patches = buffer[: n_patches * n_orientations * plane].reshape(shape)
-    turned, neighbours = np.zeros_like(buffer), turns * plane
+    turned, neighbours = np.empty_like(buffer), turns * plane
+    turned[-SLACK:] = 0
     for start in starts:
         for k in range(n_orientations):
             _pool_turns(buffer, start, k * plane, neighbours[k], 0, plane, turned)

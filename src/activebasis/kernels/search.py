@@ -9,7 +9,6 @@ listed by their first position, in groups of 4 x 8 that are bounded at once. Tie
 position, then to the first pose.
 """
 
-import heapq
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +30,7 @@ SIDE, BLOCK = 4, 16
 GROUP_COLS, GROUP = 8, 32
 NOTHING = np.float32(-np.inf)
 MAX_POSES = 1 << 20  # a lane and a pose share the 24 exact bits of a float32
+_LAST_POSITION = (1 << 32) - 1
 _LANE_CODES = np.arange(BLOCK, dtype=np.float32) * MAX_POSES
 
 
@@ -211,11 +211,10 @@ def score_blocks(
 
 
 @inlined
-def _within(along: float, slope: float, half: float) -> tuple[float, float]:
-    """The range of `v` with `|along + slope * v| <= half`."""
-    slope = slope if abs(slope) > 1e-12 else 1e-12
-    ends = (-along - half - 1e-6) / slope, (-along + half + 1e-6) / slope
-    return min(ends), max(ends)
+def _slab(along: float, across: float, half: float) -> tuple[float, float]:
+    """`|along * u + across * v| <= half` as `|v - slope * u| <= width`: the slope and width."""
+    across = across if abs(across) > 1e-12 else 1e-12
+    return -along / across, (half + 1e-6) / abs(across)
 
 
 @inlined
@@ -228,19 +227,53 @@ def _inhibit(free: NDArray, frames: NDArray, position: int, footprint: NDArray) 
     _, _, top, left, unit_rows, unit_cols = frames[placed]
     half_rows, half_cols, cos, sin = footprint
     reach = half_rows * abs(cos) + half_cols * abs(sin) + 1
+    (slope_a, width_a), (slope_b, width_b) = _slab(cos, sin, half_rows), _slab(-sin, cos, half_cols)
     for level in range(len(frames)):
         first, end, level_top, level_left, size_rows, size_cols = frames[level]
         zoom_rows, zoom_cols = unit_rows / size_rows, unit_cols / size_cols
         centre_row = level_top + (row - top) * zoom_rows
         centre_col = level_left + (col - left) * zoom_cols
         lowest, highest = centre_row - reach * zoom_rows, centre_row + reach * zoom_rows + 1
+        stretch = zoom_cols / zoom_rows
         for r in range(int(max(lowest, first)), int(min(highest, end))):
-            u = (r - centre_row) / zoom_rows
-            a, b = _within(u * cos, sin, half_rows), _within(-u * sin, cos, half_cols)
-            start = max(np.ceil(centre_col + max(a[0], b[0]) * zoom_cols), 0)
-            stop = min(np.floor(centre_col + min(a[1], b[1]) * zoom_cols) + 1, free.shape[1])
+            a, b = slope_a * (r - centre_row) * stretch, slope_b * (r - centre_row) * stretch
+            start = centre_col + max(a - width_a * zoom_cols, b - width_b * zoom_cols)
+            stop = centre_col + min(a + width_a * zoom_cols, b + width_b * zoom_cols)
+            start, stop = max(np.ceil(start), 0), min(np.floor(stop) + 1, free.shape[1])
             if start < stop:
                 free[r, int(start) : int(stop)] = 0
+
+
+@inlined
+def _key(score: float, position: int) -> int:
+    """An integer that is larger for a higher score, and then for an earlier position."""
+    bits = np.int64(np.float32(score + np.float32(0)).view(np.int32))
+    return (bits ^ (bits >> 63 & 0x7FFFFFFF)) << 32 | _LAST_POSITION - position
+
+
+@inlined
+def _sift(keys: NDArray, heap: NDArray, place: int, size: int) -> None:
+    """Sink an entry of a binary heap to where it belongs."""
+    key, block = keys[place], heap[place]
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        child += keys[min(child + 1, size - 1)] > keys[child]
+        if keys[child] <= key:
+            break
+        keys[place], heap[place], place = keys[child], heap[child], child
+    keys[place], heap[place] = key, block
+
+
+@inlined
+def _sweep(keys: NDArray, heap: NDArray, size: int, blocks: NDArray, free: NDArray) -> int:
+    """Make a heap of the entries whose blocks still have a free centre; return their number."""
+    count = 0
+    for place in range(size):
+        keys[count], heap[count] = keys[place], heap[place]
+        count += _is_open(free, blocks[heap[place]])
+    for place in range(count // 2 - 1, -1, -1):
+        _sift(keys, heap, place, count)
+    return count
 
 
 @kernel
@@ -257,40 +290,45 @@ def pursue(
 ) -> tuple[NDArray, NDArray]:
     """Template matching pursuit: up to `limit` scores above `threshold`, and (position, pose).
 
-    `tops` bounds each block's scores, which are either `bounded`, and refined only when the block
+    `tops`, which is overwritten, bounds each block's scores, which are either `bounded`, and refined only when the block
     leads, or already `scored`. A placement forbids the centres in its turn's footprint: (half rows,
     half cols, cos, sin). `frames[level]` is (first row, end row) in `free`, the (row, col) of the
     image's corner there, and the (height, width) of a pixel.
     """
-    queue = [
-        (-float(tops[block]), blocks[block], -1, block)
-        for block in range(len(blocks))
-        if tops[block] > threshold and _is_open(free, blocks[block])
-    ]
-    heapq.heapify(queue)
+    # Each block waits under its best known (score, position). It starts with its bound, at no pose.
+    keys, poses = np.empty(len(blocks), np.int64), np.full(len(blocks), -1)
+    heap, size = np.empty(len(blocks), np.int64), 0
+    for block in range(len(blocks)):
+        if tops[block] > threshold:
+            keys[size], heap[size] = _key(tops[block], blocks[block]), block
+            size += 1
     scores, matches = [0.0][:0], [0][:0]
-    is_free, n_closed = free.reshape(-1), 0
-    while queue and len(scores) < limit:
-        key, position, pose, block = heapq.heappop(queue)
-        if pose >= 0 and is_free[position]:
-            scores.append(-key)
-            matches += [position, pose]
-            _inhibit(free, frames, position, footprints[pose % len(footprints)])
-            is_free[position] = 0
-        origin = blocks[block]
-        if not _is_open(free, origin):
-            n_closed += 1
-            if 32 * n_closed > len(queue):  # a sweep is then cheaper than popping each
-                queue, n_closed = [entry for entry in queue if _is_open(free, blocks[entry[3]])], 0
-                heapq.heapify(queue)
+    is_free, n_closed = free.reshape(-1), size
+    while size and len(scores) < limit:
+        if 32 * n_closed > size:  # a sweep is then cheaper than removing them one by one
+            size, n_closed = _sweep(keys, heap, size, blocks, free), 0
             continue
-        best = winners = full(NOTHING, BLOCK)
-        if bounded is not None:
-            best, winners = _refine(bounded[0], bounded[1], block, free, threshold, False)
-        if scored is not None:
-            best = _only_free(free, origin, load(scored[0], block * BLOCK, BLOCK))
-            winners = load(scored[1], block * BLOCK, BLOCK)
-        score, position, pose = _best_centre(best, winners, origin, free.shape[1])
+        block, position = heap[0], _LAST_POSITION - (keys[0] & _LAST_POSITION)
+        if poses[block] >= 0 and is_free[position]:
+            scores.append(tops[block])
+            matches += [position, poses[block]]
+            _inhibit(free, frames, position, footprints[poses[block] % len(footprints)])
+            is_free[position] = 0
+        origin, score = blocks[block], NOTHING
+        if _is_open(free, origin):
+            best = winners = full(NOTHING, BLOCK)
+            if bounded is not None:
+                best, winners = _refine(bounded[0], bounded[1], block, free, threshold, False)
+            if scored is not None:
+                best = _only_free(free, origin, load(scored[0], block * BLOCK, BLOCK))
+                winners = load(scored[1], block * BLOCK, BLOCK)
+            score, position, poses[block] = _best_centre(best, winners, origin, free.shape[1])
+        else:
+            n_closed += 1
         if score > threshold:
-            heapq.heappush(queue, (-float(score), position, pose, block))
+            tops[block], keys[0] = score, _key(score, position)
+        else:
+            size -= 1
+            keys[0], heap[0] = keys[size], heap[size]
+        _sift(keys, heap, 0, size)
     return np.array(scores), np.array(matches).reshape(-1, 2)

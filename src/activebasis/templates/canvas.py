@@ -4,13 +4,12 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from activebasis.kernels.pooling import NARROW, pool
+from activebasis.kernels.pooling import MIN_STRIDE, NARROW, SPARE_ROWS, pool
 from activebasis.kernels.search import SIDE, Scan, list_blocks
 from activebasis.templates.codebook import Codebook, Geometry
 from activebasis.wavelets.gabor import N_ORIENTATIONS
@@ -18,14 +17,16 @@ from activebasis.windows import Window
 
 # Groups overhang an area by fewer rows than this. They read what follows it, to no effect.
 _OVERHANG = 32
+MAX_CENTRES = 1 << 31  # the search keeps a position in 32 bits
 MAX_BYTES = 128 << 20  # of one canvas with its bounds; larger searches go tile by tile
 
 
 class Area(NamedTuple):
-    """The centres to search on one level."""
+    """The centres to search on one level, and that level's extent."""
 
     level: int
     centres: Window
+    image: Window
 
 
 class Canvas:
@@ -33,19 +34,26 @@ class Canvas:
 
     def __init__(self, areas: Sequence[Area], geometry: Geometry) -> None:
         self.areas, self.geometry = areas, geometry
-        margin_rows, margin_cols = (
-            side + 2 * geometry.deformation.shift for side in geometry.reach
-        )
+        (rows, cols), shift = geometry.reach, geometry.deformation.shift
         self.places: list[Window] = []  # where each area's centres lie in the plane
         self._edges = [0]  # of each area's band of rows
-        left = _round_up(margin_cols, SIDE)
-        for _, centres in areas:
-            self.places.append(
-                Window(0, 0, *centres.shape).moved(self._edges[-1] + margin_rows, left)
-            )
-            self._edges.append(_round_up(self.places[-1].bottom + margin_rows, NARROW // SIDE))
-        right = max((place.right for place in self.places), default=0)
-        self.shape = (self._edges[-1] + _OVERHANG, _round_up(right + margin_cols, SIDE))
+        self._pooling = []  # each area's arguments to the kernel
+        left, stride = _round_up(cols + shift, SIDE), MIN_STRIDE
+        for _, centres, image in areas:
+            move = self._edges[-1] + rows - centres.top, left - centres.left
+            read = centres.grown(rows, cols)
+            needed = read.grown(shift, shift) & image
+            spread = needed.grown(shift, shift).moved(*move)
+            wanted = read.moved(*move) & spread
+            self.places.append(place := centres.moved(*move))
+            self._edges.append(_round_up(place.bottom + rows + SPARE_ROWS, NARROW // SIDE))
+            corner, band = needed.moved(*move)[:2], tuple(self._edges[-2:])
+            self._pooling.append((tuple(needed), corner, band, wanted[::2]))
+            # What hangs over the right edge may read the zeros that start the next row.
+            stride = max(stride, spread.right, place.right + cols - min(spread.left, left))
+        self.shape = (self._edges[-1] + _OVERHANG, _round_up(stride, SIDE))
+        if math.prod(self.shape) > MAX_CENTRES:
+            raise ValueError("an image this large cannot be searched at so many scales")
 
     def free(self) -> NDArray[np.uint8]:
         """A plane with 1 at every centre."""
@@ -58,7 +66,7 @@ class Canvas:
         """The (level, row, col) of a flat position."""
         row, col = divmod(position, self.shape[1])
         index = bisect(self._edges, row) - 1
-        (level, centres), place = self.areas[index], self.places[index]
+        (level, centres, _), place = self.areas[index], self.places[index]
         return level, row - place.top + centres.top, col - place.left + centres.left
 
     def scan(self, levels: Sequence[NDArray], codebook: Codebook) -> Scan:
@@ -70,21 +78,9 @@ class Canvas:
         ceilings = np.empty((SIDE, len(flat) // SIDE), dtype)
         flat[size:], ceilings[:, size // SIDE :] = 0, 0
         pooled = flat[:size].reshape(-1, height, stride)
-        reach = [side + deformation.shift for side in self.geometry.reach]
-        for (_, centres), place, band, responses in zip(
-            self.areas, self.places, pairwise(self._edges), levels, strict=True
-        ):
-            needed = centres.grown(*reach) & Window(0, 0, *responses.shape[1:])
-            corner = needed.top + place.top - centres.top, needed.left + place.left - centres.left
+        for responses, (window, *placing) in zip(levels, self._pooling, strict=True):
             pool(
-                responses,
-                tuple(needed),
-                deformation.shifts,
-                deformation.turns,
-                band,
-                corner,
-                pooled,
-                ceilings,
+                responses, window, deformation.shifts, deformation.turns, *placing, pooled, ceilings
             )
         poses = codebook.poses
         offsets = poses.elements @ (stride, 1, height * stride)

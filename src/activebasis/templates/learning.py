@@ -190,7 +190,7 @@ def random_pavings(pavers: Sequence[Paver], n_templates: int, rng: Generator) ->
     for template in list(range(n_templates)) * RANDOM_PATCHES:
         image = rng.integers(len(pavers))
         pyramid, canvas = pavers[image].pyramid, pavers[image].canvas
-        level, centres = canvas.areas[rng.integers(len(canvas.areas))]
+        level, centres, _ = canvas.areas[rng.integers(len(canvas.areas))]
         row, col = pyramid.to_image(level, *rng.integers(centres[:2], centres[2:]).tolist())
         rotation, mirrored = canvas.geometry.turns[rng.integers(len(canvas.geometry.turns))]
         placed = Placement(template, row, col, rotation, pyramid.scales[level], 0.0, mirrored)
@@ -207,7 +207,7 @@ def _usable(pyramids: Sequence[Pyramid], geometry: Geometry) -> list[Pyramid]:
             "every image is smaller than the template, {} x {} pixels: "
             "lower the template size or raise the image area".format(*geometry.shape)
         )
-    usable = [pyramid for pyramid in large if pyramid.levels[0].max() > 0]
+    usable = [pyramid for pyramid in large if pyramid.intensity().any()]
     if not usable:
         raise ValueError("every image is blank: there is nothing to learn")
     return usable

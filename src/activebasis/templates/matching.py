@@ -14,7 +14,7 @@ from activebasis.windows import Window
 
 
 def best_scores(pyramid: Pyramid, codebook: Codebook, floor: float = 0.0) -> NDArray[np.float32]:
-    """(templates,): the maximum score over all centres and poses, and at least `floor`."""
+    """(templates,): the maximum score over the image and the poses, and at least `floor`."""
     return scores_of(best_placements(pyramid, codebook, floor), len(codebook), floor)
 
 
@@ -29,26 +29,39 @@ def scores_of(
 def best_placements(pyramid: Pyramid, codebook: Codebook, floor: float = 0.0) -> list[Placement]:
     """The best placement of each template that scores above `floor`, in the templates' order."""
     scores = np.full(len(codebook), floor, np.float32)
-    placements = {}
     starts = np.searchsorted(codebook.poses.templates, np.arange(len(codebook) + 1))
+    searches = []
     for level, responses in enumerate(pyramid.levels):
-        for tile in Window(0, 0, *responses.shape[1:]).tiles(
-            tile_side(len(codebook.geometry.turns))
-        ):
-            canvas = Canvas([Area(level, tile)], codebook.geometry)
-            found = best_matches(canvas.scan([responses], codebook), starts, canvas.free(), scores)
-            raised = found[:, 0] >= 0
-            for placed in to_placements(pyramid, codebook, canvas, scores[raised], found[raised]):
-                placements[placed.template] = placed
-    return sorted(placements.values())
+        image = Window(0, 0, *responses.shape[1:])
+        for tile in _inset(image, codebook).tiles(tile_side(len(codebook.geometry.turns))):
+            canvas = Canvas([Area(level, tile, image)], codebook.geometry)
+            scan = canvas.scan([responses], codebook)
+            searches.append((canvas, best_matches(scan, starts, canvas.free(), scores)))
+    placements, is_open = [], np.ones(len(codebook), bool)
+    for canvas, found in reversed(searches):  # the last to raise a score has its match
+        raised = is_open & (found[:, 0] >= 0)
+        placements += to_placements(pyramid, codebook, canvas, scores[raised], found[raised])
+        is_open &= ~raised
+    return sorted(placements)
+
+
+def _inset(image: Window, codebook: Codebook) -> Window:
+    """The centres that keep an upright template's wavelets in the image, or the middle ones.
+
+    Matches that hang further out are mostly clutter, and cost the features accuracy.
+    """
+    top, left = codebook.geometry.interior[:2]
+    rows, cols = image.shape
+    return image.grown(max(top, -((rows - 1) // 2)), max(left, -((cols - 1) // 2)))
 
 
 def score_map(responses: NDArray, codebook: Codebook) -> NDArray[np.float32]:
     """The shape filter `l(X)` on one level: each pixel's best score over templates and turns."""
     scores = np.empty(responses.shape[1:], np.float32)
     n_poses = len(codebook.poses.templates)
-    for tile in Window(0, 0, *scores.shape).tiles(tile_side(n_poses)):
-        canvas = Canvas([Area(0, tile)], codebook.geometry)
+    image = Window(0, 0, *scores.shape)
+    for tile in image.tiles(tile_side(n_poses)):
+        canvas = Canvas([Area(0, tile, image)], codebook.geometry)
         scan = canvas.scan([responses], codebook)
         blocks, values, _ = score_blocks(
             scan, bound_blocks(scan, 0, n_poses), canvas.free(), -np.inf
@@ -65,11 +78,14 @@ def to_placements(
 ) -> list[Placement]:
     """Matches (position, pose), as the kernels find them, in the user's terms."""
     turns, placements = codebook.geometry.turns, []
-    for score, (position, pose) in zip(scores.tolist(), matches.tolist(), strict=True):
+    templates = codebook.poses.templates[matches[:, 1]].tolist()
+    for template, score, (position, pose) in zip(
+        templates, scores.tolist(), matches.tolist(), strict=True
+    ):
         level, row, col = canvas.locate(position)
+        row, col = pyramid.to_image(level, row, col)
         rotation, mirrored = turns[pose % len(turns)]
-        template, centre = codebook.poses.templates.item(pose), pyramid.to_image(level, row, col)
         placements.append(
-            Placement(template, *centre, rotation, pyramid.scales[level], score, mirrored)
+            Placement(template, row, col, rotation, pyramid.scales[level], score, mirrored)
         )
     return placements

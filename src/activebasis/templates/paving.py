@@ -52,7 +52,7 @@ class Paver:
         bounded = scored = None
         if free.size <= tile_side(n_poses) ** 2:
             scan = self.canvas.scan(
-                [self.pyramid.levels[level] for level, _ in self.canvas.areas], codebook
+                [self.pyramid.levels[level] for level, _, _ in self.canvas.areas], codebook
             )
             bounds = bound_blocks(scan, 0, n_poses)
             blocks, tops, bounded = scan.blocks, bounds.tops, (scan, bounds)
@@ -69,7 +69,9 @@ class Paver:
     def _free(self) -> NDArray:
         free = self.canvas.free()
         if self.mask is not None:
-            for (level, centres), place in zip(self.canvas.areas, self.canvas.places, strict=True):
+            for (level, centres, _), place in zip(
+                self.canvas.areas, self.canvas.places, strict=True
+            ):
                 rows, cols = self.pyramid.to_image(level, *np.ogrid[centres.slices])
                 free[place.slices] = self.mask[(rows + 0.5).astype(int), (cols + 0.5).astype(int)]
         return free
@@ -78,10 +80,12 @@ class Paver:
         """Score a large image a tile at a time, keeping only the blocks that pass the threshold."""
         n_poses = len(codebook.poses.templates)
         parts = []
-        for (level, centres), place in zip(self.canvas.areas, self.canvas.places, strict=True):
+        for (level, centres, image), place in zip(
+            self.canvas.areas, self.canvas.places, strict=True
+        ):
             responses = self.pyramid.levels[level]
             for tile in centres.tiles(tile_side(n_poses)):
-                canvas = Canvas([Area(level, tile)], codebook.geometry)
+                canvas = Canvas([Area(level, tile, image)], codebook.geometry)
                 inner = canvas.places[0]
                 outer = tile.moved(place.top - centres.top, place.left - centres.left)
                 allowed = canvas.free()
@@ -109,7 +113,7 @@ class Paver:
                     place.left - centres.left - 0.5,
                     *self.pyramid.pixel(level),
                 )
-                for (level, centres), place in zip(
+                for (level, centres, _), place in zip(
                     self.canvas.areas, self.canvas.places, strict=True
                 )
             ]
@@ -130,7 +134,7 @@ def search_areas(pyramid: Pyramid, geometry: Geometry, overhang: bool = False) -
         else:
             continue
         if centres.area:
-            areas.append(Area(level, centres))
+            areas.append(Area(level, centres, Window(0, 0, rows, cols)))
     return areas
 
 

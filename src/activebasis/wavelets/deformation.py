@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from activebasis.checks import check_integer
-from activebasis.kernels.pooling import NARROW, pool
+from activebasis.kernels.pooling import MIN_STRIDE, NARROW, SPARE_ROWS, pool
 from activebasis.wavelets.gabor import ANGLES, N_ORIENTATIONS
-from activebasis.windows import Window
 
 
 @dataclass(frozen=True)
@@ -37,13 +36,22 @@ class Deformation:
     def pool(self, responses: NDArray) -> NDArray:
         """The maximum over the moves at every pixel and orientation; outside counts as 0."""
         _, rows, cols = responses.shape
-        place = Window(0, 0, rows, cols).moved(self.shift, self.shift)
-        height, width = (side + self.shift for side in place[2:])
+        height, width = rows + SPARE_ROWS, max(cols + self.shift, MIN_STRIDE)
         pooled = np.empty((N_ORIENTATIONS, height, width + -width % NARROW), responses.dtype)
         ceilings = np.empty((4, pooled.size // 4), responses.dtype)
         responses, window = np.ascontiguousarray(responses), (0, 0, rows, cols)
-        pool(responses, window, self.shifts, self.turns, (0, height), place[:2], pooled, ceilings)
-        return pooled[:, *place.slices]
+        pool(
+            responses,
+            window,
+            self.shifts,
+            self.turns,
+            (0, 0),
+            (0, height),
+            (0, rows),
+            pooled,
+            ceilings,
+        )
+        return pooled[:, :rows, :cols]
 
     def retrieve(self, responses: NDArray, elements: NDArray) -> tuple[NDArray, NDArray]:
         """The arg-max of pooling: where (n, 3) elements move to, and their responses there."""

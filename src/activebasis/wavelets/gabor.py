@@ -6,7 +6,7 @@ cosine is made to sum to zero, and both get unit norm. Orientation 0 answers hor
 orientations grow counter-clockwise as displayed.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,13 +70,19 @@ def _band_weights() -> NDArray[np.float32]:
 
 def reflected(image: NDArray) -> NDArray:
     """The image with a mirrored margin of `RADIUS`."""
-    return np.pad(image, RADIUS, "symmetric")
+    rows, cols = map(_reflecting, image.shape)
+    return image.take(rows, 0).take(cols, 1)
+
+
+@lru_cache(maxsize=256)
+def _reflecting(length: int) -> NDArray:
+    return np.pad(np.arange(length), RADIUS, "symmetric")
 
 
 def padded_energy(padded: NDArray) -> NDArray[np.float32]:
     """Energy at the pixels that lie `RADIUS` inside `padded`, then a few spare rows and columns."""
     rows, cols = padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS
-    rows, cols = rows + -rows % BAND_ROWS, cols + -cols % STRIP
+    rows, cols = rows + -rows % BAND_ROWS, max(cols + -cols % STRIP, 2 * STRIP)
     image = np.zeros((rows + 2 * RADIUS, cols + 2 * RADIUS), np.float32)
     image[: padded.shape[0], : padded.shape[1]] = padded
     energy = aligned_floats(N_ORIENTATIONS * rows * cols).reshape(-1, rows, cols)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -37,15 +37,18 @@ class Pyramid:
 
     def pixel(self, level: int) -> tuple[float, float]:
         """Height and width of a level's pixel, in pixels of the image."""
-        rows, cols = self.level_shapes[level]
-        return self.shape[0] / rows, self.shape[1] / cols
+        return self._pixels[level]
+
+    @cached_property
+    def _pixels(self) -> list[tuple[float, float]]:
+        return [(self.shape[0] / rows, self.shape[1] / cols) for rows, cols in self.level_shapes]
 
     def to_image(self, level: int, row: Any, col: Any) -> tuple[Any, Any]:
-        height, width = self.pixel(level)
+        height, width = self._pixels[level]
         return (row + 0.5) * height - 0.5, (col + 0.5) * width - 0.5
 
     def to_level(self, level: int, row: float, col: float) -> tuple[int, int]:
-        height, width = self.pixel(level)
+        height, width = self._pixels[level]
         return math.floor((row + 0.5) / height), math.floor((col + 0.5) / width)
 
 

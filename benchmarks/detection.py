@@ -1,0 +1,80 @@
+"""Finding faces at any angle, against OpenCV's matchTemplate over the same poses"""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from activebasis import ActiveBasis
+from activebasis.images import resize
+from activebasis.templates.codebook import FULL_CIRCLE
+from benchmarks import peers
+from benchmarks.common import CALTECH, images, show
+
+SIDE, SCALES = 112, (0.8, 0.9, 1.0, 1.12, 1.25)
+N_SCENES, N_TRIALS = 100, 12
+
+Scene = tuple[NDArray, NDArray]  # 8-bit pixels, and the face's (row, col, rotation)
+
+
+def scene(face: NDArray, clutter: NDArray, rng: np.random.Generator) -> Scene:
+    """The face blended into a street, at a random pose, under uneven light and another gamma."""
+    (rows, cols), rotation, scale = clutter.shape, rng.uniform(-180, 180), rng.uniform(0.8, 1.25)
+    row, col = rng.uniform(70, np.subtract(clutter.shape, 70))
+    matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rotation, scale)
+    matrix[:, 2] += (col - SIDE / 2, row - SIDE / 2)
+    disc = np.clip(
+        (SIDE / 2 - np.hypot(*np.ogrid[-SIDE // 2 : SIDE // 2, -SIDE // 2 : SIDE // 2])) / 6, 0, 1
+    )
+    placed, alpha = (cv2.warpAffine(layer, matrix, (cols, rows)) for layer in (face, disc))
+    y, x = np.ogrid[:rows, :cols]
+    light = np.exp(np.tanh((rng.normal() * (y - row) + rng.normal() * (x - col)) / 80))
+    lit = ((alpha * placed + (1 - alpha) * clutter).clip(0) * light) ** rng.uniform(0.6, 1.6)
+    return np.rint(255 * lit / lit.max()).astype(np.uint8), np.array([row, col, rotation])
+
+
+def trial(find: Callable[[NDArray], Sequence[float]], scenes: Sequence[Scene]) -> tuple[int, float]:
+    """How many are found within 15 pixels and 20 degrees, and the time for one."""
+    start = time.process_time()
+    errors = np.array([find(image) - truth for image, truth in scenes])
+    spent = (time.process_time() - start) / len(scenes)
+    return int(
+        np.sum((np.hypot(*errors.T[:2]) < 15) & (abs((errors[:, 2] + 180) % 360 - 180) < 20))
+    ), spent
+
+
+def main() -> None:
+    faces = [resize(face, (SIDE, SIDE)) for face in images(CALTECH + "Faces_easy", 30)]
+    examples, others, rng = faces[:10], faces[10:], np.random.default_rng(0)
+    streets = images("graz02/none", N_SCENES + N_TRIALS, 320 * 240)
+    scenes = [scene(others[n % len(others)], street, rng) for n, street in enumerate(streets)]
+    model = ActiveBasis(scales=SCALES, rotations=FULL_CIRCLE).fit(examples)
+
+    def ours(image: NDArray) -> NDArray:
+        found = model.detect([image], max_detections=1)
+        return found[["row", "col", "rotation"]].to_numpy()[0] if len(found) else np.full(3, np.nan)
+
+    def opencv(crop: NDArray) -> Callable[[NDArray], Sequence[float]]:
+        pixels = np.rint(255 * crop.clip(0, 1)).astype(np.uint8)
+        return partial(
+            peers.match_template, poses=list(peers.turned_crops(pixels, SCALES, FULL_CIRCLE))
+        )
+
+    # OpenCV gets whichever example, or their mean, does best on further scenes.
+    best = max(
+        map(opencv, [np.mean(examples, 0), *examples]),
+        key=lambda find: trial(find, scenes[N_SCENES:])[0],
+    )
+    ours(scenes[0][0])
+    results = {
+        "activebasis": trial(ours, scenes[:N_SCENES]),
+        "matchTemplate": trial(best, scenes[:N_SCENES]),
+    }
+    rows = [
+        [name, hits, 1000 * spent, spent / results["activebasis"][1]]
+        for name, (hits, spent) in results.items()
+    ]
+    show(["Method", f"Found, of {N_SCENES}", "ms for each image", "Time, relative"], rows)
