@@ -54,7 +54,8 @@ def commands(first: Path, per_class: int) -> dict[str, list[Any]]:
         "detect": "detect book.npz images -j 1",
         "detect, one image": f"detect book.npz {first}",
         "show": "show book.npz -o book.png",
-        "evaluate, one repetition": f"evaluate images --train-per-class {per_class // 2} --repetitions 1 --templates 5 -j 1",
+        "evaluate, one repetition": f"evaluate images --train-per-class {per_class // 2} "
+        "--repetitions 1 --templates 5 -j 1",
     }
     workflow = [
         sys.executable,

@@ -30,7 +30,8 @@ def main() -> None:
         jobs = {
             "Features of 10,000 images": "features book.npz many",
             "Detect in 24 megapixels": "detect book.npz large.jpg --area 0",
-            "... the best 10, at 5 scales": "detect book.npz large.jpg --area 0 --max-detections 10 --scales 0.8:1.25",
+            "... the best 10, at 5 scales": "detect book.npz large.jpg --area 0 "
+            "--max-detections 10 --scales 0.8:1.25",
         }
         rows = [
             [name, *measure(many.parent, *ACTIVEBASIS, *job.split())] for name, job in jobs.items()

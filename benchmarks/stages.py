@@ -102,7 +102,7 @@ def main() -> None:
         ),
     ]
     print(
-        f"Limits: {flops / 1e9:.0f} GFLOP/s (matrix product), {bandwidth / 1e9:.0f} GB/s (copy in cache)\n"
+        f"Matrix product: {flops / 1e9:.0f} GFLOP/s. Copy in cache: {bandwidth / 1e9:.0f} GB/s.\n"
     )
     show(
         ["Kernel", "Limit", "Share reached (%)"],

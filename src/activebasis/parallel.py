@@ -1,12 +1,15 @@
-"""The one parallel loop: ordered, on threads, and watchable by a progress bar."""
+"""Parallel loops: ordered, on threads, and watchable by a progress bar."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
+from itertools import chain
 from numbers import Integral
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_AHEAD = 64
 
 # Called as (steps, total, label); the command line sets it to draw progress bars.
 watcher: ContextVar[Callable[[Iterable[Any], int, str], Iterable[Any]] | None] = ContextVar(
@@ -27,14 +30,36 @@ def parallel_map(
     label: str | None = None,
 ) -> Iterator[Result]:
     """Yield `function(item)` in order. The kernels release the GIL, so threads share the maps."""
+    n_workers = _workers(n_jobs, items)
+    if n_workers == 1:
+        yield from watched(map(function, items), len(items), label)
+        return
+    from joblib import Parallel, delayed
+
+    run = Parallel(n_workers, backend="threading", return_as="generator")
+    # joblib does not wait for a slow consumer, so it gets only so many items at a time.
+    size = _AHEAD * n_workers
+    chunks = (range(start, min(start + size, len(items))) for start in range(0, len(items), size))
+    results = (run(delayed(function)(items[n]) for n in chunk) for chunk in chunks)
+    yield from watched(chain.from_iterable(results), len(items), label)
+
+
+def quick_map(
+    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = 1
+) -> list[Result]:
+    """The same for a round of tiny tasks, of which joblib's 10 ms polling would waste a tenth."""
+    n_workers = _workers(n_jobs, items)
+    if n_workers == 1:
+        return list(map(function, items))
+    with ThreadPoolExecutor(n_workers) as pool:
+        return list(pool.map(function, items))
+
+
+def _workers(n_jobs: int | None, items: Sequence[Any]) -> int:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}")
-    results: Iterable[Result]
-    if n_jobs in (1, None) or len(items) < 2:
-        results = map(function, items)
-    else:
-        from joblib import Parallel, delayed
+    if n_jobs == 1 or len(items) < 2:
+        return 1
+    from joblib import effective_n_jobs
 
-        run = Parallel(n_jobs, backend="threading", return_as="generator")
-        results = run(delayed(function)(item) for item in items)
-    yield from watched(results, len(items), label)
+    return min(effective_n_jobs(n_jobs), len(items))

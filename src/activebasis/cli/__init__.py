@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -60,6 +61,9 @@ def main() -> None:
     sys.exit(status)
 
 
-def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    if category.__name__ != "DecompressionBombWarning":  # our own error follows it
+def _show_warning(
+    message: Warning | str, category: type[Warning], filename: str, *_: Any, **__: Any
+) -> None:
+    # Pillow's warning about size and joblib's about cancelled tasks only come with our own errors.
+    if category.__name__ != "DecompressionBombWarning" and "joblib" not in Path(filename).parts:
         say(f"Warning: {message}")

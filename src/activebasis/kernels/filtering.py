@@ -29,11 +29,10 @@ _PLACE = np.arange(BAND).reshape(4, 4, 4).T.ravel()  # base-4 digits reversed
 
 
 @kernel
-def aligned_floats(size: int) -> NDArray:
-    """An empty array that starts on a cache line, so that no strip straddles two."""
-    spare = np.empty(size + STRIP, np.float32)
+def aligned(spare: NDArray) -> NDArray:
+    """All but `STRIP` floats of an array, from a cache line on, so that no strip straddles two."""
     start = -np.int64(spare.ctypes.data // 4) % STRIP
-    return spare[start : start + size]
+    return spare[start : start + len(spare) - STRIP]
 
 
 @inlined
@@ -115,8 +114,8 @@ def quadrature_energy(image: NDArray, weights: NDArray, energy: NDArray) -> None
     """
     n_orientations, rows, cols = energy.shape
     radius, stride = weights.shape[3] - 1, image.shape[1]
-    band = aligned_floats(BAND * 2 * stride)
-    spectra = aligned_floats(2 * FILTERS_AT_ONCE * _SPECTRUM)
+    band = aligned(np.empty(BAND * 2 * stride + STRIP, np.float32))
+    spectra = aligned(np.empty(2 * FILTERS_AT_ONCE * _SPECTRUM + STRIP, np.float32))
     for top in range(0, rows, BAND - 2 * radius):
         _transform_band(image, top, spectra, band)
         for col in range(0, cols, STRIP):

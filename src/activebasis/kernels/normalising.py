@@ -24,7 +24,7 @@ def _add_shifted(values: NDArray, start: int, step: int, count: int, out: NDArra
 
 @kernel
 def local_mean(energy: NDArray, rows: int, cols: int, radius: int) -> NDArray:
-    """Mean of `energy[:, :rows, :cols]` over orientations and the part of a window that is inside."""
+    """Mean of `energy[:, :rows, :cols]` over orientations and a window's part that is inside."""
     n_orientations, height, width = energy.shape
     stride, side = -(-cols // WIDTH) * WIDTH, 2 * radius + 1
     across = np.zeros((rows + 2 * radius, stride), np.float32)

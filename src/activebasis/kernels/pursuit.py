@@ -10,10 +10,11 @@ from activebasis.kernels.jit import inlined, kernel
 from activebasis.kernels.lanes import full, largest, load, maximum, store
 
 RUN, WIDTH, SLACK = 8, 32, 64
+BATCH = 10  # a tuple's length is part of its type, so it is always this
 
 
-@kernel
-def crop(
+@inlined
+def _crop(
     responses: NDArray, row: int, col: int, runs: NDArray, planes: NDArray, buffer: NDArray
 ) -> None:
     """Start `buffer` with a patch whose plane `k` comes from `responses[planes[k]]`.
@@ -22,14 +23,19 @@ def crop(
     along the row, at most `RUN`. Outside counts as 0.
     """
     _, rows, cols = responses.shape
-    flat, origins, size = responses.reshape(-1), planes * rows * cols, runs[:, 2].sum()
-    target = 0
+    size = target = 0
+    for run in range(len(runs)):
+        size += runs[run, 2]
     for run in range(len(runs)):
         r, c, length = row + runs[run, 0], col + runs[run, 1], runs[run, 2]
         # Orientations go innermost, so that their cache misses overlap.
         if 0 <= r < rows and 0 <= c <= cols - RUN and target <= size - RUN:
             for k in range(len(planes)):
-                store(buffer, k * size + target, load(flat, origins[k] + r * cols + c, RUN))
+                store(
+                    buffer,
+                    k * size + target,
+                    load(responses, (planes[k] * rows + r) * cols + c, RUN),
+                )
         else:
             for n in range(length):
                 is_inside = 0 <= r < rows and 0 <= c + n < cols
@@ -38,6 +44,23 @@ def crop(
                         responses[planes[k], r, c + n] if is_inside else 0
                     )
         target += length
+
+
+@kernel
+def crop(
+    levels: tuple[NDArray, ...],
+    runs: tuple[NDArray, ...],
+    planes: tuple[NDArray, ...],
+    centres: NDArray,
+    size: int,
+    buffer: NDArray,
+) -> None:
+    """Start `buffer` with one patch of `size` values for each of up to `BATCH` `centres`.
+
+    One call for each patch would spend more time passing the GIL between threads than cropping.
+    """
+    for n in range(len(centres)):
+        _crop(levels[n], centres[n, 0], centres[n, 1], runs[n], planes[n], buffer[n * size :])
 
 
 @inlined

@@ -290,10 +290,10 @@ def pursue(
 ) -> tuple[NDArray, NDArray]:
     """Template matching pursuit: up to `limit` scores above `threshold`, and (position, pose).
 
-    `tops`, which is overwritten, bounds each block's scores, which are either `bounded`, and refined only when the block
-    leads, or already `scored`. A placement forbids the centres in its turn's footprint: (half rows,
-    half cols, cos, sin). `frames[level]` is (first row, end row) in `free`, the (row, col) of the
-    image's corner there, and the (height, width) of a pixel.
+    `tops`, which is overwritten, bounds each block's scores. Those are either `bounded`, and
+    refined only when the block leads, or already `scored`. A placement forbids the centres in its
+    turn's footprint: (half rows, half cols, cos, sin). `frames[level]` is (first row, end row) in
+    `free`, the (row, col) of the image's corner there, and the (height, width) of a pixel.
     """
     # Each block waits under its best known (score, position). It starts with its bound, at no pose.
     keys, poses = np.empty(len(blocks), np.int64), np.full(len(blocks), -1)

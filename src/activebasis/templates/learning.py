@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from activebasis.checks import check_flag, check_integer, check_number
 from activebasis.images import Source
-from activebasis.parallel import parallel_map, watched
+from activebasis.parallel import parallel_map, quick_map, watched
 from activebasis.templates.centring import centre
 from activebasis.templates.codebook import MAX_ELEMENTS, MAX_TEMPLATES, Codebook, Geometry
 from activebasis.templates.inhibition import paver_for
@@ -144,7 +144,7 @@ def _alternate(
     for spacing, threshold in watched(settings.schedule(), settings.n_iter, "Learning"):
         codebook = relearn(pyramids, pavings, geometry, settings, background, rng, n_jobs)
         encode = methodcaller("pave", codebook, spacing, threshold)
-        pavings = list(parallel_map(encode, pavers, n_jobs))
+        pavings = quick_map(encode, pavers, n_jobs)
         scores = [placed.score for paving in pavings for placed in paving]
         history.append(Step(codebook, sum(scores), len(scores)))
         if not scores:
@@ -180,7 +180,7 @@ def relearn(
         min_lambda=settings.min_lambda,
         clearance=settings.clearance,
     )
-    templates = parallel_map(lambda patches: learn(patches) if patches else DEAD, samples, n_jobs)
+    templates = quick_map(lambda patches: learn(patches) if patches else DEAD, samples, n_jobs)
     return Codebook(tuple(templates), geometry)
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from activebasis.kernels.pursuit import RUN, SLACK, crop, shared_pursuit
+from activebasis.kernels.pursuit import BATCH, RUN, SLACK, crop, shared_pursuit
 from activebasis.templates.codebook import Geometry
 from activebasis.templates.template import Placement, Template, turn_offsets, turn_orientations
 from activebasis.wavelets.background import Background
@@ -39,11 +39,16 @@ def learn_template(
     dtype = patches[0][0].levels[0].dtype
     size = math.prod(shape[1:])
     buffer = np.empty(len(patches) * size + SLACK, dtype)
-    for index, (pyramid, placed) in enumerate(patches):
+    sources, centres = [], []
+    for pyramid, placed in patches:
         level = pyramid.scales.index(placed.scale)
-        centre = pyramid.to_level(level, placed.row, placed.col)
-        runs, planes = _turned_patch(reachable, placed.rotation, placed.mirrored)
-        crop(pyramid.levels[level], *centre, runs, planes, buffer[index * size :])
+        sources.append(
+            (pyramid.levels[level], *_turned_patch(reachable, placed.rotation, placed.mirrored))
+        )
+        centres.append(pyramid.to_level(level, placed.row, placed.col))
+    for first in range(0, len(patches), BATCH):
+        batch = zip(*(sources[first : first + BATCH] * BATCH)[:BATCH], strict=True)
+        crop(*batch, np.array(centres[first : first + BATCH]), size, buffer[first * size :])
 
     shifts, turns = geometry.deformation.shifts, geometry.deformation.turns
     elements, means = shared_pursuit(

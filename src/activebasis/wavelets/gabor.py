@@ -15,7 +15,7 @@ from activebasis.kernels.filtering import (
     BAND,
     FILTERS_AT_ONCE,
     STRIP,
-    aligned_floats,
+    aligned,
     quadrature_energy,
 )
 
@@ -85,7 +85,9 @@ def padded_energy(padded: NDArray) -> NDArray[np.float32]:
     rows, cols = rows + -rows % BAND_ROWS, max(cols + -cols % STRIP, 2 * STRIP)
     image = np.zeros((rows + 2 * RADIUS, cols + 2 * RADIUS), np.float32)
     image[: padded.shape[0], : padded.shape[1]] = padded
-    energy = aligned_floats(N_ORIENTATIONS * rows * cols).reshape(-1, rows, cols)
+    energy = aligned(np.empty(N_ORIENTATIONS * rows * cols + STRIP, np.float32)).reshape(
+        -1, rows, cols
+    )
     quadrature_energy(image, _band_weights(), energy)
     return energy
 
