@@ -24,15 +24,19 @@ def main() -> None:
         images(folder, None, 40_000)[200:]
         for folder in ("graz02/none", CALTECH + "BACKGROUND_Google")
     ]
-    own = images("graz02/none", 200, 40_000)
+    streets = images("graz02/none", None, 40_000)
+    own, unseen = streets[::2], streets[1::2]
     rows = []
     for name, model in models.items():
         counts = [len(model.detect(greys, image_area=None)) for greys in sets]
         areas = [sum(grey.size for grey in greys) / 1e6 for greys in sets]
         if isinstance(model, TemplateCodebook):
             model.set_params(image_area=None)
-        calibrated = len(model.calibrate(own).detect(sets[0])) / areas[0]
+        calibrated = len(model.calibrate(own).detect(unseen)) / (0.04 * len(unseen))
         rows.append(
             [name, counts[0] / areas[0], counts[1] / areas[1], sum(counts) / sum(areas), calibrated]
         )
-    show(["Codebook", "Graz-02", "Caltech-101", "Both", "Graz-02, calibrated on 200 others"], rows)
+    show(
+        ["Codebook", "Graz-02", "Caltech-101", "Both", "Half of Graz-02, calibrated on the rest"],
+        rows,
+    )

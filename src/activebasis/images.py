@@ -55,7 +55,7 @@ def listed(images: Any) -> list[Source]:
     """A sequence of images as a list. One path, folder or 2-D array stands for itself."""
     if isinstance(images, str | os.PathLike):
         return list(find_images([images]))
-    shape = getattr(images, "shape", ())
+    shape: Any = getattr(images, "shape", ())
     if isinstance(images, Image.Image) or len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4):
         return [images]
     return list(images)
@@ -122,7 +122,7 @@ def _to_grey(pixels: NDArray) -> Grey:
     # Wide types are scaled before they are narrowed, so that nothing overflows or vanishes.
     exact = np.float32 if pixels.dtype.itemsize <= 2 else np.float64
     n_colours = 3 if pixels.shape[2] >= 3 else 1
-    grey = pixels[..., 0].astype(exact, order="C")
+    grey: Any = pixels[..., 0].astype(exact, order="C")
     if n_colours == 3:
         grey *= 299
         grey += np.multiply(pixels[..., 1], 587, dtype=exact)

@@ -1,7 +1,9 @@
 """Parallel loops: ordered, on threads, and watchable by a progress bar."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain
 from numbers import Integral
@@ -9,6 +11,8 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+
 _AHEAD = 64
 
 # Called as (steps, total, label); the command line sets it to draw progress bars.
@@ -30,7 +34,7 @@ def parallel_map(
     label: str | None = None,
 ) -> Iterator[Result]:
     """Yield `function(item)` in order. The kernels release the GIL, so threads share the maps."""
-    n_workers = _workers(n_jobs, items)
+    n_workers = _workers(n_jobs, len(items))
     if n_workers == 1:
         yield from watched(map(function, items), len(items), label)
         return
@@ -44,22 +48,19 @@ def parallel_map(
     yield from watched(chain.from_iterable(results), len(items), label)
 
 
-def quick_map(
-    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = 1
-) -> list[Result]:
-    """The same for a round of tiny tasks, of which joblib's 10 ms polling would waste a tenth."""
-    n_workers = _workers(n_jobs, items)
-    if n_workers == 1:
-        return list(map(function, items))
+@contextmanager
+def quick_map(n_jobs: int | None) -> Iterator[Map]:
+    """A `map` for rounds of tiny tasks, of which joblib's 10 ms polling would waste a tenth."""
+    n_workers = _workers(n_jobs)
     with ThreadPoolExecutor(n_workers) as pool:
-        return list(pool.map(function, items))
+        yield pool.map if n_workers > 1 else map
 
 
-def _workers(n_jobs: int | None, items: Sequence[Any]) -> int:
+def _workers(n_jobs: int | None, n_items: int = sys.maxsize) -> int:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}")
-    if n_jobs == 1 or len(items) < 2:
+    if n_jobs == 1 or n_items < 2:
         return 1
     from joblib import effective_n_jobs
 
-    return min(effective_n_jobs(n_jobs), len(items))
+    return min(effective_n_jobs(n_jobs), n_items)

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -69,7 +69,7 @@ def learn(
     from activebasis.cli.inputs import checked_images
     from activebasis.images import load_grey
 
-    settings = shared.search_settings(scales, rotations, mirror, area) | {
+    settings: dict[str, Any] = shared.search_settings(scales, rotations, mirror, area) | {
         "log": not linear,
         "n_jobs": jobs,
     }

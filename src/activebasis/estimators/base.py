@@ -1,6 +1,7 @@
 """What the two template estimators share: everything but learning."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -29,6 +30,8 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
 
     n_jobs: int | None
     codebook_: Codebook
+    _backgrounds: Sequence[Source] | None
+    _calibrations: dict[Geometry, Calibration]
 
     def transform(self, images: Any) -> NDArray:
         """(images, templates): each template's best score anywhere, and at least 0."""
@@ -74,14 +77,9 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
 
     def calibrate(self, backgrounds: Any) -> Self:
         """Count false alarms on your own images without the objects, not on the default ones."""
-        self._finder()
-        previous = self._backgrounds, self._calibrations
-        self._backgrounds, self._calibrations = listed(backgrounds), {}
-        try:
-            self._finder().calibration()
-        except BaseException:
-            self._backgrounds, self._calibrations = previous
-            raise
+        finder = replace(self._finder(), backgrounds=listed(backgrounds), calibrations={})
+        finder.calibration()
+        self._backgrounds, self._calibrations = finder.backgrounds, finder.calibrations
         return self
 
     def sketch(
@@ -115,7 +113,7 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
 
     def _adopt(self, codebook: Codebook, known: Calibration | None = None) -> Self:
         self.codebook_ = codebook
-        self._backgrounds: Sequence[Source] | None = None
+        self._backgrounds = None
         self._calibrations = {codebook.geometry: known} if known else {}
         return self
 

@@ -66,7 +66,8 @@ def read_dataset(
     skipped: Collection[Path] = (),
 ) -> Dataset:
     """The images under each class's folder. Byte-identical files count once."""
-    seen, paths, labels = set(), [], []
+    paths: list[Path] = []
+    seen, labels = set(), []
     for label, folder in classes.items():
         files = [path for path in find_images([folder]) if path not in skipped][:max_per_class]
         n_before = len(paths)

@@ -88,7 +88,7 @@ METHODS = {
     ),
     "templates": Method("templates"),
     "templates-linear": Method("templates", options={"log": False}),
-    "templates-plus": Method("classifier", _PLUS, classifier=None),
+    "templates-plus": Method("classifier", _PLUS, classifier=None, area=120_000),
     "sift": Method("keypoints", _RECIPES + "sift", area=80_000),  # smaller images lack keypoints
     "dense-sift": _histograms("dense_sift"),
     "dense-sift-pyramid": _histograms("dense_sift_pyramid"),

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 _INT = ir.IntType(32)
-_primitive = intrinsic(prefer_literal=True)
+_primitive: Callable[[Any], Any] = intrinsic(prefer_literal=True)
 
 
 class Vector(types.Type):

@@ -176,15 +176,15 @@ def shared_pursuit(
     changed = np.empty((n_orientations, 2), np.int64)
     n_chosen = 0
     while n_chosen < n_elements:
-        k = plane_best.argmax()
-        row = row_best[k].argmax()
+        k = int(plane_best.argmax())
+        row = int(row_best[k].argmax())
         if summed_at[k, row] < n_chosen:
             at = k * plane + row * cols
             row_best[k, row] = _total_row(turned, starts, at, steps[k], outside, totals[k, row])
             plane_best[k], summed_at[k, row] = row_best[k].max(), n_chosen
             continue
         means[n_chosen] = row_best[k, row] / n_patches
-        row, col = row + border, totals[k, row].argmax() + border
+        row, col = row + border, int(totals[k, row].argmax()) + border
         elements[n_chosen, 0], elements[n_chosen, 1], elements[n_chosen, 2] = row, col, k
         n_chosen += 1
         for n in range(n_patches):

@@ -176,7 +176,7 @@ def best_matches(scan: Scan, starts: NDArray, free: NDArray, scores: NDArray) ->
             store(tops, group * GROUP, top)
             group_tops[group] = largest(top)
         # The most promising group goes first, to rule out most of the others.
-        promising = group_tops.argmax()
+        promising = int(group_tops.argmax())
         for step in range(len(group_tops)):
             group = (promising + step) % len(group_tops)
             if group_tops[group] < scores[t]:
@@ -245,7 +245,7 @@ def _inhibit(free: NDArray, frames: NDArray, position: int, footprint: NDArray) 
 
 
 @inlined
-def _key(score: float, position: int) -> int:
+def _key(score: float, position: int) -> np.int64:
     """An integer that is larger for a higher score, and then for an earlier position."""
     bits = np.int64(np.float32(score + np.float32(0)).view(np.int32))
     return (bits ^ (bits >> 63 & 0x7FFFFFFF)) << 32 | _LAST_POSITION - position

@@ -20,7 +20,7 @@ AREA = 65_000
 
 def run(*, picture: PathLike, seed: int, n_patches: int) -> None:
     grey = load_grey(shipped("camera.png"), AREA)
-    panels = {"Image": grey}
+    panels: dict[str, np.ndarray] = {"Image": grey}
     elements, coefficients = expansion = matching_pursuit(grey, 2000)
     for count in (200, 2000):
         first = expansion._replace(elements=elements[:count], coefficients=coefficients[:count])

@@ -17,6 +17,7 @@ from activebasis.windows import Window
 
 # Groups overhang an area by fewer rows than this. They read what follows it, to no effect.
 _OVERHANG = 32
+MAX_SIDE = 512  # the maps of a larger tile would fall out of the cache
 MAX_CENTRES = 1 << 31  # the search keeps a position in 32 bits
 MAX_BYTES = 128 << 20  # of one canvas with its bounds; larger searches go tile by tile
 
@@ -94,10 +95,17 @@ class Canvas:
         return list_blocks(np.array(self.places), self.shape[1])
 
 
+def fits_at_once(n_centres: int, n_poses: int) -> bool:
+    return n_centres * _bytes_per_centre(n_poses) <= MAX_BYTES
+
+
 def tile_side(n_poses: int) -> int:
     """The side of the largest square of centres whose maps and bounds fit `MAX_BYTES`."""
-    bytes_per_centre = 3 * N_ORIENTATIONS + n_poses // 4
-    return min(max(math.isqrt(MAX_BYTES // bytes_per_centre), 32), 1024)
+    return min(max(math.isqrt(MAX_BYTES // _bytes_per_centre(n_poses)), 32), MAX_SIDE)
+
+
+def _bytes_per_centre(n_poses: int) -> int:
+    return 3 * N_ORIENTATIONS + n_poses // 4
 
 
 def _round_up(value: int, multiple: int) -> int:

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from activebasis.checks import check_flag, check_integer, check_number
 from activebasis.images import Source
-from activebasis.parallel import parallel_map, quick_map, watched
+from activebasis.parallel import Map, parallel_map, quick_map, watched
 from activebasis.templates.centring import centre
 from activebasis.templates.codebook import MAX_ELEMENTS, MAX_TEMPLATES, Codebook, Geometry
 from activebasis.templates.inhibition import paver_for
@@ -122,11 +122,11 @@ def learn_codebook(
     """Learn from filled pyramids. The result depends on `rng` and not on `n_jobs`."""
     pyramids = _usable(pyramids, geometry)
     pavers = [paver_for(pyramid, geometry) for pyramid in pyramids]
-    histories = [
-        _alternate(pavers, geometry, settings, background, start, n_jobs)
-        for start in rng.spawn(settings.n_init)
-    ]
-    return Fit(histories)
+    with quick_map(n_jobs) as each:
+        starts = rng.spawn(settings.n_init)
+        return Fit(
+            [_alternate(pavers, geometry, settings, background, start, each) for start in starts]
+        )
 
 
 def _alternate(
@@ -135,16 +135,16 @@ def _alternate(
     settings: Learning,
     background: Background,
     rng: Generator,
-    n_jobs: int | None,
+    each: Map,
 ) -> list[Step]:
     """Alternate re-learning and encoding, starting from random patches."""
     pyramids = [paver.pyramid for paver in pavers]
     pavings = random_pavings(pavers, settings.n_templates, rng)
     history: list[Step] = []
     for spacing, threshold in watched(settings.schedule(), settings.n_iter, "Learning"):
-        codebook = relearn(pyramids, pavings, geometry, settings, background, rng, n_jobs)
+        codebook = relearn(pyramids, pavings, geometry, settings, background, rng, each)
         encode = methodcaller("pave", codebook, spacing, threshold)
-        pavings = quick_map(encode, pavers, n_jobs)
+        pavings = list(each(encode, pavers))
         scores = [placed.score for paving in pavings for placed in paving]
         history.append(Step(codebook, sum(scores), len(scores)))
         if not scores:
@@ -161,7 +161,7 @@ def relearn(
     settings: Learning,
     background: Background,
     rng: Generator,
-    n_jobs: int | None = 1,
+    each: Map = map,
 ) -> Codebook:
     """Learn each template from the patches that it covers. One that covers none dies."""
     covered: list[list[Patch]] = [[] for _ in range(settings.n_templates)]
@@ -180,7 +180,7 @@ def relearn(
         min_lambda=settings.min_lambda,
         clearance=settings.clearance,
     )
-    templates = quick_map(lambda patches: learn(patches) if patches else DEAD, samples, n_jobs)
+    templates = each(lambda patches: learn(patches) if patches else DEAD, samples)
     return Codebook(tuple(templates), geometry)
 
 
@@ -188,9 +188,9 @@ def random_pavings(pavers: Sequence[Paver], n_templates: int, rng: Generator) ->
     """A few placements of each template, anywhere and in any pose."""
     pavings: list[Paving] = [[] for _ in pavers]
     for template in list(range(n_templates)) * RANDOM_PATCHES:
-        image = rng.integers(len(pavers))
+        image = int(rng.integers(len(pavers)))
         pyramid, canvas = pavers[image].pyramid, pavers[image].canvas
-        level, centres, _ = canvas.areas[rng.integers(len(canvas.areas))]
+        level, centres, _ = canvas.areas[int(rng.integers(len(canvas.areas)))]
         row, col = pyramid.to_image(level, *rng.integers(centres[:2], centres[2:]).tolist())
         rotation, mirrored = canvas.geometry.turns[rng.integers(len(canvas.geometry.turns))]
         placed = Placement(template, row, col, rotation, pyramid.scales[level], 0.0, mirrored)

@@ -59,7 +59,7 @@ def score_map(responses: NDArray, codebook: Codebook) -> NDArray[np.float32]:
     """The shape filter `l(X)` on one level: each pixel's best score over templates and turns."""
     scores = np.empty(responses.shape[1:], np.float32)
     n_poses = len(codebook.poses.templates)
-    image = Window(0, 0, *scores.shape)
+    image = Window(0, 0, *responses.shape[1:])
     for tile in image.tiles(tile_side(n_poses)):
         canvas = Canvas([Area(0, tile, image)], codebook.geometry)
         scan = canvas.scan([responses], codebook)

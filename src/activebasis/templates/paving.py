@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from activebasis.kernels.search import bound_blocks, pursue, score_blocks
-from activebasis.templates.canvas import Area, Canvas, tile_side
+from activebasis.templates.canvas import Area, Canvas, fits_at_once, tile_side
 from activebasis.templates.codebook import Codebook, Geometry
 from activebasis.templates.matching import to_placements
 from activebasis.templates.template import Placement
@@ -50,7 +50,7 @@ class Paver:
             return []
         free, threshold = self._free(), float(threshold)
         bounded = scored = None
-        if free.size <= tile_side(n_poses) ** 2:
+        if fits_at_once(free.size, n_poses):
             scan = self.canvas.scan(
                 [self.pyramid.levels[level] for level, _, _ in self.canvas.areas], codebook
             )

@@ -53,7 +53,7 @@ def estimate_background(
 
     def count(image: Source) -> NDArray:
         responses = build_pyramid(image, replace(front_end, cost=0), [1], area).levels[0]
-        return sum(np.bincount(plane.ravel(), minlength=256) for plane in responses)
+        return np.bincount(responses.ravel(), minlength=256)
 
     return from_counts(sum(parallel_map(count, images, n_jobs)), front_end)
 

@@ -15,7 +15,7 @@ from activebasis.windows import Window
 LOG_OFFSET = 8 / 255  # keeps the noise of black pixels from becoming edges
 FLOOR = 0.01  # of the largest local mean: flat areas are not amplified further
 SILENCE = 1e-10  # below this, energy is rounding error
-TILE = 768
+TILE = 1024
 
 
 @dataclass(frozen=True)
