@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ from benchmarks.common import CALTECH, images, show
 SIDE, SCALES = 112, (0.8, 0.9, 1.0, 1.12, 1.25)
 N_SCENES, N_TRIALS = 100, 12
 
+Find = Callable[[NDArray], Any]
 Scene = tuple[NDArray, NDArray]  # 8-bit pixels, and the face's (row, col, rotation)
 
 
@@ -36,7 +38,7 @@ def scene(face: NDArray, clutter: NDArray, rng: np.random.Generator) -> Scene:
     return np.rint(255 * lit / lit.max()).astype(np.uint8), np.array([row, col, rotation])
 
 
-def trial(find: Callable[[NDArray], Sequence[float]], scenes: Sequence[Scene]) -> tuple[int, float]:
+def trial(find: Find, scenes: Sequence[Scene]) -> tuple[int, float]:
     """How many are found within 15 pixels and 20 degrees, and the time for one."""
     start = time.process_time()
     errors = np.array([find(image) - truth for image, truth in scenes])
@@ -51,30 +53,27 @@ def main() -> None:
     examples, others, rng = faces[:10], faces[10:], np.random.default_rng(0)
     streets = images("graz02/none", N_SCENES + N_TRIALS, 320 * 240)
     scenes = [scene(others[n % len(others)], street, rng) for n, street in enumerate(streets)]
-    model = ActiveBasis(scales=SCALES, rotations=FULL_CIRCLE).fit(examples)
+    model = ActiveBasis(scales=SCALES).fit(examples)
 
-    def ours(image: NDArray) -> NDArray:
-        found = model.detect([image], max_detections=1)
+    def ours(rotations: Sequence[float], image: NDArray) -> NDArray:
+        found = model.detect([image], max_detections=1, rotations=rotations)
         return found[["row", "col", "rotation"]].to_numpy()[0] if len(found) else np.full(3, np.nan)
 
-    def opencv(crop: NDArray) -> Callable[[NDArray], Sequence[float]]:
+    def opencv(rotations: Sequence[float], crop: NDArray) -> Find:
         pixels = np.rint(255 * crop.clip(0, 1)).astype(np.uint8)
         return partial(
-            peers.match_template, poses=list(peers.turned_crops(pixels, SCALES, FULL_CIRCLE))
+            peers.match_template, poses=list(peers.turned_crops(pixels, SCALES, rotations))
         )
 
     # OpenCV gets whichever example, or their mean, does best on further scenes.
-    best = max(
-        map(opencv, [np.mean(examples, 0), *examples]),
-        key=lambda find: trial(find, scenes[N_SCENES:])[0],
-    )
-    ours(scenes[0][0])
-    results = {
-        "activebasis": trial(ours, scenes[:N_SCENES]),
-        "matchTemplate": trial(best, scenes[:N_SCENES]),
-    }
-    rows = [
-        [name, hits, 1000 * spent, spent / results["activebasis"][1]]
-        for name, (hits, spent) in results.items()
-    ]
-    show(["Method", f"Found, of {N_SCENES}", "ms for each image", "Time, relative"], rows)
+    crops = [np.mean(examples, 0), *examples]
+    best = max(crops, key=lambda crop: trial(opencv(FULL_CIRCLE, crop), scenes[N_SCENES:])[0])
+    ours(FULL_CIRCLE, scenes[0][0])
+    rows = []
+    for step in (11.25, 4.0):
+        rotations = np.arange(-180, 180, step).tolist()
+        hits, spent = trial(partial(ours, rotations), scenes[:N_SCENES])
+        their_hits, theirs = trial(opencv(rotations, best), scenes[:N_SCENES])
+        rows.append([str(step), hits, their_hits, 1000 * spent, 1000 * theirs, theirs / spent])
+    found = [f"{name} finds, of {N_SCENES}" for name in ("activebasis", "matchTemplate")]
+    show(["Step (degrees)", *found, "Ours (ms)", "matchTemplate (ms)", "Ratio"], rows)

@@ -152,9 +152,9 @@ def shared_pursuit(
     patches = buffer[: n_patches * n_orientations * plane].reshape(shape)
     turned, neighbours = np.empty_like(buffer), turns * plane
     turned[-SLACK:] = 0
-    for start in starts:
+    for n in range(n_patches):
         for k in range(n_orientations):
-            _pool_turns(buffer, start, k * plane, neighbours[k], 0, plane, turned)
+            _pool_turns(buffer, starts[n], k * plane, neighbours[k], 0, plane, turned)
 
     border = np.abs(shifts).max()
     height, width = rows - 2 * border, cols - 2 * border

@@ -37,19 +37,18 @@ def run(
     seen = train if sees_all else train[labels[train] == drawn["positive"]]
     model.fit([store[n] for n in seen], labels[seen])
 
-    test_items, start = [store[n] for n in test], time.process_time()
-    matrix = (
-        model.decision_function(test_items) if is_classifier(model) else model.transform(test_items)
-    )
-    seconds = (time.process_time() - start) / len(test) + (
-        read_record(cost)["seconds"] if cost else 0
-    )
+    apply = model.decision_function if is_classifier(model) else model.transform
+    apply([store[test[0]]])  # loads the kernels, which is no part of an image's time
+    unseen, start = [store[n] for n in test], time.process_time()
+    matrix = apply(unseen)
+    seconds = (time.process_time() - start) / len(test)
+    seconds += read_record(cost)["seconds"] if cost else 0
     images = test
     if not is_classifier(model):
         stack = sparse.vstack if sparse.issparse(matrix) else np.vstack
         images, matrix = (
             np.r_[test, train],
-            stack([matrix, model.transform([store[n] for n in train])]),
+            stack([matrix, apply([store[n] for n in train])]),
         )
     size = inspect.signature(build).parameters.get("size")
     codebook_size = (
