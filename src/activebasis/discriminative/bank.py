@@ -15,6 +15,7 @@ from activebasis.kernels.cosines import WIDTH, best_cosines
 
 N_ITER = 3
 CHANCE = 0.95  # the share of all cosines that are too low to count as a match
+MIN_THRESHOLD = 0.01  # or rounding errors would be matches in blank images
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,9 @@ def learn_bank(
 ) -> Bank:
     """Start from random patches, and move each template to the mean of those it matches best."""
     whitened = whitening(patches)
-    templates = normalise(whitened[np.resize(rng.permutation(len(patches)), n_templates)])
+    lengths = np.linalg.norm(whitened, axis=1)
+    whitened = rng.permutation(whitened[lengths >= np.quantile(lengths, 1 - layout.kept)])
+    templates = normalise(np.resize(whitened, (n_templates, whitened.shape[1])).copy())
     parts = np.array_split(whitened, -(-len(whitened) // 1024))
     for _ in range(N_ITER):
         winners = np.concatenate([(part @ templates.T).argmax(1) for part in parts])
@@ -67,5 +70,6 @@ def learn_bank(
         )
         # A template that wins no patch stays as it is.
         templates = normalise(members @ whitened + 1e-3 * templates)
-    cosines = rng.permutation(whitened)[:1024] @ templates.T
-    return Bank(layout, whitening, templates, max(float(np.quantile(cosines, CHANCE)), 0.0))
+    cosines = whitened[-1024:] @ templates.T
+    threshold = max(float(np.quantile(cosines, CHANCE)), MIN_THRESHOLD)
+    return Bank(layout, whitening, templates, threshold)

@@ -1,7 +1,7 @@
 """The classifier: banks of templates, their pooled scores, and a linear rule on those."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -29,6 +29,7 @@ class Settings:
     sizes: Sequence[str]
     octaves: bool
     whiten: bool
+    salient: bool
     mirror: bool
     spatial_pyramid: bool
     evidence: bool
@@ -37,8 +38,9 @@ class Settings:
     def __post_init__(self) -> None:
         check_integer("n_templates", self.n_templates, 2, N_PATCHES // 2)
         check_integer("image_area", self.image_area, 32**2, 2000**2)
-        for name in ("octaves", "whiten", "mirror", "spatial_pyramid", "evidence", "contrast"):
-            check_flag(name, getattr(self, name))
+        for field in fields(self):
+            if field.type is bool:
+                check_flag(field.name, getattr(self, field.name))
         sizes = self.sizes if isinstance(self.sizes, list | tuple) else [self.sizes]
         if not sizes or any(size not in list(LAYOUTS) for size in sizes):
             raise ValueError(f"sizes must be among {', '.join(LAYOUTS)}, not {self.sizes!r}")
@@ -47,7 +49,9 @@ class Settings:
     @property
     def layouts(self) -> list[Layout]:
         layouts = [LAYOUTS[size] for size in self.sizes]
-        return layouts if self.octaves else [replace(layout, octaves=(0,)) for layout in layouts]
+        if not self.octaves:
+            layouts = [replace(layout, octaves=(0,)) for layout in layouts]
+        return layouts if self.salient else [replace(layout, kept=1.0) for layout in layouts]
 
     @property
     def pooling(self) -> Pooling:
@@ -121,7 +125,7 @@ def _balanced_sample(labels: NDArray, rng: Generator) -> list[int]:
 def _learn_bank(
     pyramids: Sequence[Cells], layout: Layout, settings: Settings, rng: Generator
 ) -> Bank:
-    share = N_PATCHES // len(pyramids)
+    share = round(N_PATCHES / layout.kept / len(pyramids))
     everywhere = (layout.patches(cells).values for cells in pyramids)
     patches = np.concatenate(
         [values[rng.permutation(len(values))[:share]] for values in everywhere]

@@ -13,7 +13,7 @@ from activebasis.templates.template import turn_orientations
 
 SIDE = 4  # cells
 OVERHANG = 1  # cells of a patch that may lie outside the image, and count as 0
-FAINT = 0.1  # patches with amplitudes below this are not brought to full contrast
+FAINT = 0.3  # patches with amplitudes below this are not brought to full contrast
 
 
 class Patches(NamedTuple):
@@ -31,11 +31,13 @@ class Layout:
     levels: those whose grids of cells are searched.
     octaves: of a patch's wavelets, from its level's: -1 is twice as fine.
     n_components: how many principal components of the patches are compared.
+    kept: the share of patches, those least like the mean patch, that templates are learned from.
     """
 
     levels: tuple[int, ...]
     octaves: tuple[int, ...]
     n_components: int
+    kept: float = 1.0
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
@@ -67,13 +69,14 @@ class Layout:
             * 2 ** (max(self.octaves) - octave)
             for octave in self.octaves
         ]
-        roots = np.moveaxis(np.cbrt(np.concatenate(planes)), 0, -1)
-        padded = np.pad(np.ascontiguousarray(roots), [(OVERHANG, OVERHANG)] * 2 + [(0, 0)])
+        roots = np.exp(np.log(np.concatenate(planes) + 1e-30) / 3)  # `cbrt` is not vectorised
+        padded = np.zeros((*np.add(grid, 2 * OVERHANG), len(roots)), np.float32)
+        padded[OVERHANG:-OVERHANG, OVERHANG:-OVERHANG] = np.moveaxis(roots, 0, -1)
         return np.moveaxis(sliding_window_view(padded, (SIDE, SIDE), (0, 1)), 2, -1)
 
 
 LAYOUTS = {
-    "small": Layout(levels=(2, 3, 4), octaves=(-1, 0, 1), n_components=48),
+    "small": Layout(levels=(2, 3, 4), octaves=(-1, 0, 1), n_components=48, kept=0.5),
     "large": Layout(levels=(4, 5, 6, 7), octaves=(-1, 0), n_components=32),
 }
 

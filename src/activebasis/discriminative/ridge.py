@@ -26,23 +26,28 @@ def fit_ridge(
     features -= means
     blocks = [features[:, group] for group in groups]
 
-    # The shares come first: contrast has seen the labels, so large groups would seem to explain them.
-    shares = np.full(len(blocks) + 1, 1 / (len(blocks) + 1))
+    # Shares come first: once contrast has seen the labels, any large group seems to explain them.
+    shares, noise = np.ones(len(blocks)), MIN_NOISE
     if evidence:
         grams = np.empty((len(blocks), len(labels), len(labels)), np.float32)
         for gram, block in zip(grams, blocks, strict=True):
             gram[:] = block @ block.T / _variance(block)
-        shares = likeliest_shares(grams, targets)
+        likeliest = likeliest_shares(grams, targets)
+        # Squaring silences the groups that only soak up noise.
+        shares, noise = likeliest[:-1] ** 2, likeliest[-1]
+    # With few classes, contrast finds many features that fit the labels by chance.
+    noise = max(noise, 1 / len(priors) ** 2)
+    shares /= shares.sum() or 1
 
     gains = np.ones(features.shape[1], np.float32)
-    for group, block, share in zip(groups, blocks, shares[:-1], strict=True):
+    for group, block, share in zip(groups, blocks, shares, strict=True):
         if contrast:
             gains[group] = class_contrast(block, targets) ** CONTRAST_POWER
             block *= gains[group]
         scale = float(np.sqrt(share / _variance(block)))
         block *= scale
         gains[group] *= scale
-    duals = np.linalg.solve(features @ features.T + shares[-1] * np.eye(len(labels)), targets)
+    duals = np.linalg.solve(features @ features.T + noise * np.eye(len(labels)), targets)
     weights = features.T @ duals.astype(np.float32)
     weights *= gains[:, None]
     return weights, priors - means @ weights

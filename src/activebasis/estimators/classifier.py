@@ -32,6 +32,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
     sizes : of the templates: "small", "large" or both.
     octaves : a template holds wavelets of several scales, not of one.
     whiten : compare patches against the covariance of all patches, so that clutter scores little.
+    salient : learn the small templates from the more unusual half of the patches.
     mirror : match the templates' mirror images too.
     spatial_pyramid : take best matches in 1 + 4 + 16 areas, not only in the whole image.
     evidence : learn how much size, position and handedness matter, instead of weighing them alike.
@@ -51,6 +52,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
         sizes: Sequence[str] = ("small", "large"),
         octaves: bool = True,
         whiten: bool = True,
+        salient: bool = True,
         mirror: bool = True,
         spatial_pyramid: bool = True,
         evidence: bool = True,
@@ -63,6 +65,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
         self.sizes = sizes
         self.octaves = octaves
         self.whiten = whiten
+        self.salient = salient
         self.mirror = mirror
         self.spatial_pyramid = spatial_pyramid
         self.evidence = evidence

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from activebasis.discriminative.cells import cell_pyramid
+from activebasis.discriminative.patches import FAINT, LAYOUTS
+from activebasis.kernels.cells import merged_amplitudes, pool_cells
+
+sides = st.integers(1, 40)
+
+
+def tents(length, n_cells):
+    side = length / n_cells
+    distances = np.abs(np.arange(length) + 0.5 - (np.arange(n_cells)[:, None] + 0.5) * side)
+    weights = np.maximum(1 - distances / max(side, 1), 0)
+    return weights / weights.sum(1, keepdims=True)
+
+
+def noise(*shape):
+    return np.random.default_rng(0).random(shape, np.float32)
+
+
+@given(sides, sides)
+def test_amplitudes_mix_neighbouring_orientations(rows, cols):
+    energy = noise(16, rows + 3, cols + 5)
+    mixed = (np.roll(energy, 1, 0) + 2 * energy + np.roll(energy, -1, 0)) / 4
+    expected = np.sqrt(mixed[::2, :rows, :cols])
+    assert_allclose(merged_amplitudes(energy, rows, cols), expected, rtol=1e-5)
+
+
+@given(sides, sides, sides, sides)
+def test_cells_are_means_under_tents(rows, cols, n_rows, n_cols):
+    planes = noise(2, rows, cols)
+    expected = tents(rows, n_rows) @ planes @ tents(cols, n_cols).T
+    assert_allclose(pool_cells(planes, n_rows, n_cols), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("level", "period"), [(0, 4.4), (2, 8.8), (4, 17.6)])
+def test_stripes_excite_their_own_level_and_direction(level, period):
+    stripes = np.tile(2 + np.sin(2 * np.pi * np.arange(160) / period), (160, 1))
+    means = np.array([cells.mean((1, 2)) for cells in cell_pyramid(np.float32(stripes))])
+    assert np.unravel_index(means.argmax(), means.shape) == (level, 4)
+
+
+def test_a_patch_is_the_normalised_cube_root_of_the_cells_around_its_centre():
+    cells, layout = cell_pyramid(noise(96, 128)), LAYOUTS["small"]
+    patches = layout.patches(cells)
+    is_wanted = np.isclose(patches.centres, (5 / 12, 9 / 16)).all(1) & (patches.levels == 2)
+    octaves = [
+        gain * tents(source.shape[1], 12) @ source @ tents(source.shape[2], 16).T
+        for gain, source in [(4, cells[0]), (2, cells[2]), (1, cells[4])]
+    ]
+    roots = np.cbrt(octaves)[:, :, 3:7, 7:11].transpose(2, 3, 0, 1).ravel()
+    expected = roots / np.sqrt(roots @ roots + len(roots) * np.cbrt(FAINT) ** 2)
+    assert_allclose(patches.values[is_wanted], [expected], rtol=1e-4)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_mirroring_an_image_reorders_the_elements_of_its_patches(layout):
+    image = noise(90, 130)
+    upright, mirrored = (layout.patches(cell_pyramid(grey)) for grey in (image, image[:, ::-1]))
+    order = np.lexsort((-mirrored.centres[:, 1], mirrored.centres[:, 0], mirrored.levels))
+    assert_allclose(mirrored.values[order], upright.values[:, layout.mirror], atol=1e-4)
+    assert not np.allclose(mirrored.values[order], upright.values, atol=1e-3)

@@ -1,0 +1,179 @@
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+from activebasis import TemplateClassifier
+from activebasis.discriminative import model
+from activebasis.drawing.explanation import draw_class_templates, draw_explanation
+from activebasis.images import ImageError
+from tests.scenes import FLAG, HOOK, save, scene
+
+CROSS = [[(-20, 0), (20, 0)], [(0, -20), (0, 20)]]
+SHAPES = {"cross": CROSS, "flag": FLAG, "hook": HOOK}
+SWITCHES = ["octaves", "whiten", "salient", "mirror", "spatial_pyramid", "evidence", "contrast"]
+
+
+def small(**changes):
+    return TemplateClassifier(**{"n_templates": 50, "image_area": 14_400} | changes)
+
+
+def examples(names, count, seed):
+    rng, labels = np.random.default_rng(seed), np.repeat(names, count)
+    placed = [(SHAPES[name], *rng.uniform(35, 85, 2), rng.uniform(-8, 8), 1) for name in labels]
+    return [scene((120, 120), [one], rng) for one in placed], labels
+
+
+TRAIN, TEST = examples(list(SHAPES), 8, 0), examples(list(SHAPES), 4, 1)
+PAIR = examples(["flag", "hook"], 4, 2)
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return small().fit(*TRAIN)
+
+
+def test_it_classifies_new_images(fitted):
+    assert fitted.score(*TEST) == 1
+    assert fitted.decision_function(TEST[0]).shape == (12, 3)
+    assert fitted.decision_function([]).shape == (0, 3)
+
+
+def test_the_defaults_learn_from_two_images_a_class():
+    stripes = [np.tile(np.arange(40) // width % 2, (30, 1)) for width in (3, 5, 4)]
+    images = [stripes[0], stripes[1], stripes[0].T, stripes[1].T]
+    classifier = TemplateClassifier().fit(images, list("vvhh"))
+    assert classifier.predict([stripes[2], stripes[2].T]).tolist() == ["v", "h"]
+
+
+@pytest.mark.parametrize("names", [(False, True), (-3, 7), (1.0, 2.0), ("a", "b")])
+def test_two_classes_have_one_score_that_is_positive_for_the_second(names):
+    labels = np.repeat(names[::-1], 4)
+    classifier = small().fit(PAIR[0], labels)
+    assert_array_equal(classifier.predict(PAIR[0]), labels, strict=True)
+    assert_array_equal(classifier.decision_function(PAIR[0]) > 0, labels == names[1])
+
+
+@pytest.mark.parametrize(
+    "change", [*({name: False} for name in SWITCHES), {"sizes": "small"}], ids=str
+)
+def test_every_part_can_be_switched_off(fitted, change):
+    ablated = small(**change).fit(*TRAIN)
+    assert ablated.score(*TEST) > 0.6
+    assert not np.allclose(ablated.decision_function(TEST[0]), fitted.decision_function(TEST[0]))
+
+
+def test_the_result_depends_on_the_seed_and_not_on_the_workers(fitted):
+    scores = fitted.decision_function(TEST[0])
+    assert_array_equal(small(n_jobs=2).fit(*TRAIN).decision_function(TEST[0]), scores)
+    assert not np.allclose(small(random_state=1).fit(*TRAIN).decision_function(TEST[0]), scores)
+
+
+def test_images_beyond_the_sample_are_learned_from_too(monkeypatch):
+    monkeypatch.setattr(model, "MAX_IMAGES", 6)
+    assert small().fit(*TRAIN).score(*TEST) > 0.9
+
+
+def test_handedness_is_ignored_unless_the_classes_need_it(fitted):
+    assert fitted.score([image[:, ::-1] for image in TEST[0]], TEST[1]) == 1
+    flags, _ = examples(["flag"], 12, 3)
+    both = [image[:, ::step] for image in flags for step in (1, -1)]
+    assert small().fit(both[:16], [0, 1] * 8).score(both[16:], [0, 1] * 4) == 1
+
+
+def test_it_pickles_clones_and_searches_over_paths(fitted, tmp_path):
+    copy = pickle.loads(pickle.dumps(fitted))
+    assert_array_equal(copy.decision_function(TEST[0]), fitted.decision_function(TEST[0]))
+    paths = [save(image, tmp_path / f"{n}.png") for n, image in enumerate(PAIR[0])]
+    grid = {"templateclassifier__n_templates": [16, 40]}
+    search = GridSearchCV(make_pipeline(clone(fitted)), grid, cv=2, error_score="raise")
+    assert search.fit(paths, PAIR[1]).score(paths, PAIR[1]) == 1
+
+
+def test_blank_images_give_the_commonest_class_and_no_evidence():
+    blanks = [np.full((20, 30), value) for value in range(5)]
+    classifier = small().fit(blanks, list("aabbb"))
+    assert_allclose(classifier.decision_function([blanks[0], TEST[0][0]]), 0.2, atol=1e-3)
+    assert classifier.explain(blanks[0]).empty
+    assert draw_explanation(classifier, blanks[0]).axes
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 3000), (700, 2), (9, 9, 3), (600, 500)])
+def test_any_size_of_image_is_explained_in_full(fitted, shape):
+    image = np.random.default_rng(0).random(shape)
+    total = fitted.explain(image, "hook", None)["contribution"].sum()
+    score = fitted.decision_function([image])[0, 2]
+    assert total + fitted.model_.intercepts[2] == pytest.approx(score, abs=1e-4)
+
+
+@pytest.mark.parametrize("zoom", [1, 3])
+def test_the_evidence_lies_on_the_object(zoom, fitted):
+    image = scene((120 * zoom, 120 * zoom), [(FLAG, 36 * zoom, 84 * zoom, 0, zoom)])
+    table = fitted.explain(image, max_placements=7)
+    assert table.equals(fitted.explain(image, "flag", 7))
+    assert list(table)[:7] == ["image", "template", "row", "col", "rotation", "scale", "score"]
+    assert len(table) == 7
+    assert table["contribution"].is_monotonic_decreasing
+    assert_allclose(table[["row", "col"]].median() / zoom, (36, 84), atol=22)
+    stroke, best = fitted.sketch(image, table).strokes[0], table.iloc[0]
+    side = (32 if best["template"] < 50 else 64) * best["scale"] * zoom
+    assert_allclose(stroke.box.mean(0), (best["row"], best["col"]))
+    assert_allclose(np.ptp(stroke.box, axis=0), side)
+
+
+def test_templates_and_sketches_follow_the_edges_of_their_class():
+    rows, cols = np.indices((120, 120))
+    lines = [np.sin((rows + sign * cols) / period) for sign in (1, -1) for period in (2, 3)]
+    classifier = small(mirror=False).fit(lines, ["rising", "rising", "falling", "falling"])
+    for label, orientation in [("rising", 4), ("falling", 12)]:
+        (template,) = classifier.templates_for(label, 1).values()
+        assert template.elements[0, 2] == orientation
+    for stroke in small().fit(lines, list("rrff")).sketch(lines[0]).strokes:
+        down, right = stroke.bars[0, 1] - stroke.bars[0, 0]
+        assert down == pytest.approx(-right)
+
+
+def test_pictures_show_each_class_and_the_placements(fitted):
+    panels = draw_class_templates(fitted, n_templates=4).axes
+    assert [axes.get_ylabel() for axes in panels[::4]] == list(SHAPES)
+    assert [int(axes.get_title()) for axes in panels[4:8]] == list(fitted.templates_for("flag", 4))
+    boxes, _ = draw_explanation(fitted, TEST[0][0], max_placements=5).axes[-1].collections
+    assert len(boxes.get_segments()) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("n_templates", 0),
+        ("image_area", None),
+        ("sizes", ["huge"]),
+        ("sizes", []),
+        ("random_state", "one"),
+        *((name, "no") for name in SWITCHES),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(ValueError, match=name):
+        small(**{name: value}).fit(*PAIR)
+
+
+def test_bad_input_is_named(fitted, tmp_path):
+    with pytest.raises(ValueError, match="y must hold 8 labels"):
+        small().fit(PAIR[0], [0, 1])
+    with pytest.raises(ValueError, match="at least two classes"):
+        small().fit(PAIR[0], [0] * 8)
+    with pytest.raises(ValueError, match="continuous"):
+        small().fit(PAIR[0], np.arange(8) / 3)
+    with pytest.raises(ImageError, match="absent"):
+        fitted.predict([tmp_path / "absent.png"])
+    with pytest.raises(ValueError, match="label must be"):
+        fitted.explain(TEST[0][0], "cat")
+    with pytest.raises(ValueError, match="max_placements"):
+        fitted.explain(TEST[0][0], max_placements=0)
+    with pytest.raises(NotFittedError):
+        small().predict(TEST[0])
