@@ -21,7 +21,7 @@ templates:
 # Your own images, for the target `own`.
 own:
   folder: null
-  templates: { centred: true, clearance: 5 } # whole motifs; the paper learns parts
+  templates: { n_elements: 24, centred: true, clearance: 5 } # whole motifs; the paper learns parts
   train_per_class: null # set it to classify the folder's subfolders too
   test_per_class: null
   positive: null
@@ -121,6 +121,15 @@ variants:
   no-logarithm: { method: templates, options: { n_init: 1, log: false } }
   inhibition-by-correlation: { method: templates, options: { n_init: 1, inhibition: correlation } }
   inhibition-by-residual: { method: templates, options: { n_init: 1, inhibition: residual } }
+  plus-small-only: { method: templates-plus, options: { sizes: [small] } }
+  plus-no-octaves: { method: templates-plus, options: { octaves: false } }
+  plus-no-whitening: { method: templates-plus, options: { whiten: false } }
+  plus-no-salience: { method: templates-plus, options: { salient: false } }
+  plus-no-mirror: { method: templates-plus, options: { mirror: false } }
+  plus-no-pyramid: { method: templates-plus, options: { spatial_pyramid: false } }
+  plus-no-evidence: { method: templates-plus, options: { evidence: false } }
+  plus-no-contrast: { method: templates-plus, options: { contrast: false } }
+  demo-plus: { method: templates-plus, label: templates-plus, options: { n_templates: 64, image_area: 20000 } }
   demo-templates: { method: templates, label: templates, options: { n_init: 1, n_templates: 2 } }
   demo-sift: { method: sift, label: sift, options: { size: 50, image_area: 6400 } }
 
@@ -161,6 +170,12 @@ tables:
       faces: [templates, dense-sift-pyramid, templates-plus]
       bikes: [templates, dense-sift-pyramid, templates-plus]
       caltech101: [dense-sift-pyramid, templates-plus]
+  beyond/ablation:
+    repetitions: 3
+    rows:
+      bikes: &parts [templates-plus, plus-small-only, plus-no-octaves, plus-no-whitening,
+                     plus-no-salience, plus-no-mirror, plus-no-pyramid, plus-no-evidence,
+                     plus-no-contrast]
   textures/table:
     repetitions: 10
     timed: true
@@ -176,7 +191,7 @@ tables:
   demo/table:
     repetitions: 2
     rows:
-      lfw: [majority, demo-sift, templates]
+      lfw: [majority, demo-sift, templates, demo-plus]
   demo/sizes:
     repetitions: 2
     rows:
@@ -189,10 +204,12 @@ tables:
 
 # Sets of unlabelled images, each of which gets a codebook.
 collections:
-  paper/brick: { images: "samples:brick.png", templates: &textons { n_templates: 3, template_size: 60, n_elements: 10, image_area: null, clearance: 5 } }
+  paper/gravel:
+    images: samples:textures/gravel/05.png
+    templates: &textons { n_templates: 3, template_size: 60, n_elements: 10, image_area: 70000, clearance: 5 }
   paper/cougar_face: { images: "caltech101:cougar_face", max_images: 25, templates: { clearance: 5 } }
-  paper/gravel: { images: "samples:gravel.png", templates: &small { <<: *textons, n_elements: 12 } }
-  paper/grass: { images: "samples:grass.png", templates: *small }
+  paper/brick: { images: "samples:brick.png", templates: &small { <<: *textons, n_elements: 12 } }
+  paper/grass: { images: "samples:textures/grass/05.png", templates: *small }
   paper/coins: { images: "samples:coins.png", templates: *small }
   paper/text: { images: "samples:text.png", templates: *small }
   paper/car_side: { images: "caltech101:car_side", max_images: 50, templates: &partons { template_size: 60, clearance: 5 } }
@@ -205,8 +222,8 @@ collections:
                  scales: [0.8, 0.9, 1.0, 1.1, 1.25, 1.4], centred: true, n_init: 8 }
 
 figures:
-  paper/figure1: { collections: [paper/brick], examples: 1, coloured: false, boxes: true }
+  paper/figure1: { collections: [paper/gravel], examples: 1, coloured: false, boxes: true }
   paper/figure2: { collections: [paper/cougar_face], examples: 9, coloured: false, boxes: false }
-  paper/figure3: { collections: [paper/gravel, paper/grass, paper/coins, paper/text], examples: 1, coloured: true, boxes: false }
+  paper/figure3: { collections: [paper/brick, paper/grass, paper/coins, paper/text], examples: 1, coloured: true, boxes: false }
   paper/figure4: { collections: [paper/car_side, paper/sunflower, paper/ewer, paper/llama], examples: 3, coloured: false, boxes: false }
   demo/figure: { collections: [demo/coins], examples: 1, coloured: true, boxes: true }

@@ -16,7 +16,8 @@ import activebasis
 from activebasis.experiments.config import load_config
 from activebasis.experiments.evaluation import evaluate
 from activebasis.experiments.methods import METHODS
-from activebasis.experiments.plan import Plan
+from activebasis.experiments.planning import make_plan
+from activebasis.experiments.targets import Targets
 from tests import archives, scenes
 
 ROOT = Path(__file__).parents[2]
@@ -165,7 +166,7 @@ def test_a_misspelt_key_stops_the_run(tmp_path):
 
 
 def planned(config):
-    return Plan(
+    return make_plan(
         load_config(
             config, ROOT / "config/config.yaml", ROOT / "workflow/schemas/config.schema.yaml"
         )
@@ -205,6 +206,6 @@ def test_numbers_typed_as_text_and_one_dataset_alone():
     plan = planned(
         {"only": "bikes", "templates": {"image_area": "4e4", "log": "False", "scales": ["1"]}}
     )
-    assert plan.table_datasets("paper/table") == ["bikes"]
+    assert Targets(plan).table_datasets("paper/table") == ["bikes"]
     options = plan.collection_options("paper/ewer")
     assert (options["image_area"], options["log"], options["scales"]) == (40_000, False, (1.0,))

@@ -1,7 +1,7 @@
 rule objective:
     """The objective over iterations and starts, and templates as they specialise."""
     input:
-        progress=lambda w: plan.learned(f"{w.folder}/table", "progress"),
+        progress=lambda w: targets.learned(f"{w.folder}/table", "progress"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/objective.png",
@@ -15,7 +15,7 @@ rule objective:
         ENVIRONMENT
     params:
         step=step("outputs.analysis:objective"),
-        settings=lambda w: {"titles": plan.table_datasets(f"{w.folder}/table")},
+        settings=lambda w: {"titles": targets.table_datasets(f"{w.folder}/table")},
     script:
         SCRIPT
 
@@ -23,7 +23,7 @@ rule objective:
 rule roc:
     """ROC curves of a table's two-class rows."""
     input:
-        predictions=lambda w: plan.predictions(f"{w.folder}/table"),
+        predictions=lambda w: targets.predictions(f"{w.folder}/table"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/roc.png",
@@ -37,7 +37,7 @@ rule roc:
         ENVIRONMENT
     params:
         step=step("outputs.analysis:roc"),
-        settings=lambda w: {"rows": plan.captions(f"{w.folder}/table")},
+        settings=lambda w: {"rows": targets.captions(f"{w.folder}/table")},
     script:
         SCRIPT
 
@@ -45,7 +45,7 @@ rule roc:
 rule sizes:
     """Accuracy against codebook size."""
     input:
-        predictions=lambda w: plan.predictions(f"{w.folder}/sizes"),
+        predictions=lambda w: targets.predictions(f"{w.folder}/sizes"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/sizes.png",
@@ -59,7 +59,7 @@ rule sizes:
         ENVIRONMENT
     params:
         step=step("outputs.analysis:sizes"),
-        settings=lambda w: {"rows": plan.captions(f"{w.folder}/sizes")},
+        settings=lambda w: {"rows": targets.captions(f"{w.folder}/sizes")},
     script:
         SCRIPT
 
@@ -85,7 +85,7 @@ rule count_wavelets:
 rule sparsity:
     """Templates against wavelets, for each image."""
     input:
-        counts=lambda w: plan.sparsity_counts(f"{w.folder}/table"),
+        counts=lambda w: targets.sparsity_counts(f"{w.folder}/table"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/sparsity.png",
@@ -100,7 +100,7 @@ rule sparsity:
         ENVIRONMENT
     params:
         step=step("outputs.analysis:sparsity"),
-        settings=lambda w: {"titles": plan.table_datasets(f"{w.folder}/table")},
+        settings=lambda w: {"titles": targets.table_datasets(f"{w.folder}/table")},
     script:
         SCRIPT
 

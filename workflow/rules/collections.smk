@@ -1,7 +1,7 @@
 rule learn_collection:
     """Learn a codebook from unlabelled images."""
     input:
-        made=lambda w: plan.locate(plan.collections[w.collection]["images"]).made,
+        made=lambda w: plan.locations.locate(plan.collections[w.collection]["images"]).made,
     output:
         codebook=f"{RESULTS}/{{collection}}/codebook.npz",
     log:
@@ -15,7 +15,7 @@ rule learn_collection:
         step=step("experiments.steps.collection:run"),
         settings=lambda w: plan.collection(w.collection)
         | {"options": plan.collection_options(w.collection), "seed": config["seed"]},
-        images=lambda w: plan.fingerprint(plan.collections[w.collection]["images"]),
+        images=lambda w: plan.locations.fingerprint(plan.collections[w.collection]["images"]),
     script:
         SCRIPT
 

@@ -1,8 +1,9 @@
 import re
 
 from activebasis.experiments.config import load_config
-from activebasis.experiments.plan import Plan
+from activebasis.experiments.planning import make_plan
 from activebasis.experiments.sources import source_digest, versions
+from activebasis.experiments.targets import Targets
 
 # Defaults come from beside the workflow, so it also runs with --directory and as a module.
 try:
@@ -13,12 +14,13 @@ try:
             schema=workflow.source_path("../schemas/config.schema.yaml"),
         )
     )
-    plan = Plan(config)
+    plan = make_plan(config)
 except ValueError as error:
     raise SystemExit(f"Error in {error}") from None
 
 config["versions"] = versions()  # for the report
 
+targets = Targets(plan)
 RESULTS, WORK = plan.results, plan.work
 LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
 ENVIRONMENT, SCRIPT = "../../environment.yml", "../scripts/step.py"

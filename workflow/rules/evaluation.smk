@@ -23,7 +23,7 @@ rule classify:
 rule dataset_table:
     """One dataset's rows of a table."""
     input:
-        predictions=lambda w: plan.predictions(f"{w.folder}/{w.name}", w.dataset),
+        predictions=lambda w: targets.predictions(f"{w.folder}/{w.name}", w.dataset),
     output:
         csv=f"{RESULTS}/{{folder}}/{{dataset}}/{{name}}.csv",
         others=multiext(f"{RESULTS}/{{folder}}/{{dataset}}/{{name}}", ".md", ".tex"),
@@ -35,7 +35,7 @@ rule dataset_table:
         ENVIRONMENT
     params:
         step=step("experiments.steps.table:run"),
-        settings=lambda w: {"rows": plan.captions(f"{w.folder}/{w.name}", w.dataset)},
+        settings=lambda w: {"rows": targets.captions(f"{w.folder}/{w.name}", w.dataset)},
     script:
         SCRIPT
 
@@ -43,7 +43,7 @@ rule dataset_table:
 rule table:
     """A table as CSV, Markdown and LaTeX."""
     input:
-        predictions=lambda w: plan.predictions(w.table),
+        predictions=lambda w: targets.predictions(w.table),
     output:
         csv=report(
             f"{RESULTS}/{{table}}.csv",
@@ -60,6 +60,6 @@ rule table:
         ENVIRONMENT
     params:
         step=step("experiments.steps.table:run"),
-        settings=lambda w: {"rows": plan.captions(w.table)},
+        settings=lambda w: {"rows": targets.captions(w.table)},
     script:
         SCRIPT

@@ -1,7 +1,7 @@
 rule figure:
     """Codebooks over the sketches that they make: Figures 1 to 4."""
     input:
-        codebooks=lambda w: plan.figure_codebooks(w.figure),
+        codebooks=lambda w: targets.figure_codebooks(w.figure),
     output:
         picture=report(
             f"{RESULTS}/{{figure}}.png",
@@ -18,7 +18,7 @@ rule figure:
         ENVIRONMENT
     params:
         step=step("outputs.codebooks:illustrate"),
-        settings=lambda w: plan.figure_settings(w.figure),
+        settings=lambda w: targets.figure_settings(w.figure),
     script:
         SCRIPT
 
@@ -26,7 +26,7 @@ rule figure:
 rule figure5:
     """The codebooks of a table's first repetition."""
     input:
-        codebooks=lambda w: plan.learned(f"{w.folder}/table", "codebook"),
+        codebooks=lambda w: targets.learned(f"{w.folder}/table", "codebook"),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/figure5.png",
@@ -40,7 +40,7 @@ rule figure5:
         ENVIRONMENT
     params:
         step=step("outputs.codebooks:compare"),
-        settings=lambda w: {"titles": plan.table_datasets(f"{w.folder}/table")},
+        settings=lambda w: {"titles": targets.table_datasets(f"{w.folder}/table")},
     script:
         SCRIPT
 
@@ -48,7 +48,7 @@ rule figure5:
 rule texture_pictures:
     """Filter banks, textons, dictionaries and a pop-out pattern."""
     input:
-        images=lambda w: plan.images(plan.table_datasets(f"{w.folder}/table")[0], 40_000),
+        images=lambda w: plan.images(targets.table_datasets(f"{w.folder}/table")[0], 40_000),
     output:
         pictures=report(
             expand(f"{RESULTS}/{{{{folder}}}}/{{name}}.png", name=TEXTURE_PICTURES),
@@ -71,7 +71,7 @@ rule texture_pictures:
 rule confusion:
     """Which classes one method mistakes for which."""
     input:
-        predictions=lambda w: plan.prediction(f"{w.folder}/table", w.dataset, w.variant),
+        predictions=lambda w: targets.prediction(f"{w.folder}/table", w.dataset, w.variant),
     output:
         picture=report(
             f"{RESULTS}/{{folder}}/confusion-{{dataset}}-{{variant}}.png",
@@ -86,5 +86,37 @@ rule confusion:
     params:
         step=step("outputs.texture_pictures:confusion"),
         settings=lambda w: {"title": f"{w.dataset}: {w.variant}"},
+    script:
+        SCRIPT
+
+
+rule explain:
+    """The templates of `templates-plus`, and the placements behind one prediction."""
+    input:
+        unpack(
+            lambda w: plan.inputs(
+                w.dataset, plan.features_key(w.dataset, w.variant), config["seed"]
+            )
+        ),
+    output:
+        templates=report(
+            f"{RESULTS}/{{folder}}/classes-{{dataset}}-{{variant}}.png",
+            "../report/explain.rst",
+            category="Classifier",
+        ),
+        picture=report(
+            f"{RESULTS}/{{folder}}/explanation-{{dataset}}-{{variant}}.png",
+            "../report/explain.rst",
+            category="Classifier",
+        ),
+    log:
+        f"{LOGS}/figures/{{folder}}/explain-{{dataset}}-{{variant}}.log",
+    benchmark:
+        f"{BENCHMARKS}/explain/{{folder}}-{{dataset}}-{{variant}}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("outputs.explanations:run"),
+        settings=lambda w: {"options": plan.method(w.dataset, w.variant).recipe_options},
     script:
         SCRIPT

@@ -32,7 +32,7 @@ rule samples:
 rule index:
     """List a dataset's images, each once."""
     input:
-        made=lambda w: plan.locate(plan.datasets[w.dataset]["folder"]).made,
+        made=lambda w: plan.locations.locate(plan.datasets[w.dataset]["folder"]).made,
     output:
         listing=f"{WORK}/{{dataset}}/index.store",
     log:

@@ -5,10 +5,11 @@ rule demo:
     """Every kind of rule, offline, on images that scikit-image ships."""
     default_target: True
     input:
-        plan.table_files("demo/table"),
-        plan.collection_files("demo/coins"),
-        plan.figure_files("demo"),
+        targets.table_files("demo/table"),
+        targets.collection_files("demo/coins"),
+        targets.figure_files("demo"),
         results("demo/figure5.png", *[f"demo/{name}.png" for name in ANALYSES]),
+        results("demo/explanation-lfw-demo-plus.png"),
         results("demo-textures/table.csv", "demo-textures/confusion-surfaces-textons.png"),
         results(*[f"demo-textures/{name}.png" for name in TEXTURE_PICTURES]),
 
@@ -16,7 +17,7 @@ rule demo:
 rule table1:
     """The paper's Table 1, and its codebooks (Figure 5)."""
     input:
-        plan.table_files("paper/table"),
+        targets.table_files("paper/table"),
         results("paper/figure5.png"),
 
 
@@ -24,26 +25,31 @@ rule paper:
     """Table 1 and Figures 1 to 5."""
     input:
         rules.table1.input,
-        plan.figure_files("paper"),
+        targets.figure_files("paper"),
 
 
 rule analysis:
     """What the paper claims but does not measure."""
     input:
-        [plan.table_files(f"analysis/{name}") for name in ("table", "sizes", "ablation", "people")],
+        [
+            targets.table_files(f"analysis/{name}")
+            for name in ("table", "sizes", "ablation", "people")
+        ],
         results(*[f"analysis/{name}.png" for name in ANALYSES]),
 
 
 rule beyond:
     """The classifier `templates-plus` against the paper's method and the strongest baseline."""
     input:
-        plan.table_files("beyond/table"),
+        targets.table_files("beyond/table"),
+        targets.table_files("beyond/ablation"),
+        results("beyond/explanation-faces-templates-plus.png"),
 
 
 rule textures:
     """The classic texture and bag-of-words methods."""
     input:
-        plan.table_files("textures/table"),
+        targets.table_files("textures/table"),
         results(*[f"textures/{name}.png" for name in TEXTURE_PICTURES]),
         results("textures/confusion-kth_tips-textons.png"),
 
@@ -60,4 +66,4 @@ rule all:
 rule own:
     """A codebook, features, pavings, detections and sketches of the images in `own.folder`."""
     input:
-        lambda _: plan.own_files(),
+        lambda _: targets.own_files(),

@@ -8,6 +8,8 @@ from activebasis.cli.terminal import report
 
 FEW_IMAGES = 3  # up to this many are taken for scenes or textures that each hold many motifs
 SCENE_AREA = 400_000
+# Twelve wavelets draw a part. A whole motif needs more, also to stand out from clutter.
+MOTIFS = {"n_elements": 24, "centred": True, "clearance": 5.0}
 
 
 def learn(
@@ -23,7 +25,8 @@ def learn(
         Option(help="A template's side, in pixels of the resized image.", show_default="72"),
     ] = None,
     elements: Annotated[
-        int | None, Option(help="Wavelets in a template.", show_default="12; 40 if aligned")
+        int | None,
+        Option(help="Wavelets in a template.", show_default="24; 12 for parts, 40 if aligned"),
     ] = None,
     area: Annotated[
         int | None,
@@ -98,7 +101,7 @@ def learn(
                 "n_init": 8,
                 "image_area": SCENE_AREA if is_large else None,
             } | settings
-        settings |= {} if parts else {"centred": True, "clearance": 5.0}
+        settings = ({} if parts else MOTIFS) | settings
         model = TemplateCodebook(n_iter=iterations, random_state=seed, **settings)
     model.fit(paths)
     if empty:

@@ -1,0 +1,28 @@
+# Memory (MB) and run time (minutes) are the largest in results/benchmarks for the paper's datasets,
+# with a margin for slower nodes and for compiling the kernels. Scale them for larger image sets.
+executor: slurm
+jobs: 200
+latency-wait: 30
+rerun-incomplete: true
+default-resources: # the small rules: splits, tables and most figures
+  mem_mb: 1000
+  runtime: 5
+set-threads:
+  resize: 4
+  filter: 4
+  describe: 4
+  learn_collection: 4
+  search: 4
+  score_shard: 4
+set-resources:
+  download: { mem_mb: 1000, runtime: 60 }
+  resize: { mem_mb: 2000, runtime: 5 }
+  filter: { mem_mb: 2000, runtime: 5 }
+  describe: { mem_mb: 2000, runtime: 5 }
+  learn: { mem_mb: 2000, runtime: 10 }
+  features: { mem_mb: 3000, runtime: 5 }
+  baseline: { mem_mb: 6000, runtime: 30 }
+  classify: { mem_mb: 4000, runtime: 15 }
+  learn_collection: { mem_mb: 3000, runtime: 30 }
+  search: { mem_mb: 2000, runtime: 30 }
+  score_shard: { mem_mb: 2000, runtime: 30 }
