@@ -60,9 +60,12 @@ class Targets:
         ]
 
     def sparsity_counts(self, table: str) -> list[str]:
+        keys = {
+            name: self.plan.features_key(name, "templates") for name in self.table_datasets(table)
+        }
         return [
-            f"{self.plan.work}/{dataset}/{self.plan.features_key(dataset, 'templates')}/{seed}/sparsity.store"
-            for dataset in self.table_datasets(table)
+            f"{self.plan.work}/{dataset}/{key}/{seed}/sparsity.store"
+            for dataset, key in keys.items()
             for seed in self.plan.seeds(self.plan.tables[table]["repetitions"])
         ]
 

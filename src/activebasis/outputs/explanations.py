@@ -1,4 +1,4 @@
-"""What `TemplateClassifier` learned in one repetition, and why it classifies one image as it does."""
+"""What `TemplateClassifier` learned in one repetition, and the evidence for one prediction."""
 
 from typing import Any
 
