@@ -85,6 +85,11 @@ datasets:
     train_per_class: 15
     test_per_class: 15
     max_repetitions: 3
+  caltech101_small: # enough to show what many classes need, at a third of the time
+    folder: "caltech101:"
+    max_images: 10
+    train_per_class: 5
+    max_repetitions: 1
   kth_tips:
     folder: "kth_tips:"
     train_per_class: 40
@@ -176,6 +181,7 @@ tables:
       bikes: &parts [templates-plus, plus-small-only, plus-no-octaves, plus-no-whitening,
                      plus-no-salience, plus-no-mirror, plus-no-pyramid, plus-no-evidence,
                      plus-no-contrast]
+      caltech101_small: *parts
   textures/table:
     repetitions: 10
     timed: true

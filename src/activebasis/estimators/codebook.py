@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from activebasis.checks import check_integer
 from activebasis.estimators.base import TemplateEstimator
+from activebasis.estimators.seeding import generator
 from activebasis.images import listed
 from activebasis.templates.learning import learn_from_images
 from activebasis.templates.settings import settings_from
@@ -80,18 +79,10 @@ class TemplateCodebook(TemplateEstimator):
     def fit(self, images: Any, y: Any = None) -> Self:
         """Learn from `images`; `y` is ignored."""
         geometry, learning = settings_from(self.get_params())
-        rng = _generator(self.random_state)
+        rng = generator(self.random_state)
         fit = learn_from_images(listed(images), geometry, learning, rng, self.n_jobs)
         self.history_ = pd.DataFrame(fit.history())
         return self._adopt(fit.codebook)
 
     def _notes(self) -> dict[str, Any]:
         return {"history": self.history_.to_dict("records")}
-
-
-def _generator(random_state: Any) -> np.random.Generator:
-    if isinstance(random_state, np.random.RandomState):
-        return np.random.default_rng(random_state.randint(2**31))
-    if random_state is not None and not isinstance(random_state, np.random.Generator):
-        check_integer("random_state", random_state, 0, 2**64)
-    return np.random.default_rng(random_state)
