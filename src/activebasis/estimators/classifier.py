@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from activebasis.checks import check_integer
 from activebasis.discriminative.explanation import contributions, outline, sketch
 from activebasis.discriminative.model import Settings, learn_model
-from activebasis.estimators.codebook import _generator
+from activebasis.estimators.seeding import generator
 from activebasis.images import Source, listed, load_grey
 from activebasis.parallel import parallel_map
 from activebasis.templates.sketch import Sketch
@@ -42,6 +42,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_ : the labels, sorted.
+    n_templates_ : how many were learned, of all sizes.
     model_ : the templates and their weights.
     """
 
@@ -75,7 +76,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, images: Any, y: ArrayLike) -> Self:
         parameters = self.get_params()
-        rng, n_jobs = _generator(parameters.pop("random_state")), parameters.pop("n_jobs")
+        rng, n_jobs = generator(parameters.pop("random_state")), parameters.pop("n_jobs")
         settings, sources, y = Settings(**parameters), listed(images), np.asarray(y)
         if y.shape != (len(sources),):
             raise ValueError(
@@ -87,6 +88,7 @@ class TemplateClassifier(ClassifierMixin, BaseEstimator):
         if y.dtype.kind == "f":
             check_classification_targets(y)
         self.model_, self.classes_ = learn_model(sources, labels, settings, rng, n_jobs), classes
+        self.n_templates_ = sum(len(bank.templates) for bank in self.model_.banks)
         return self
 
     def decision_function(self, images: Any) -> NDArray:
