@@ -27,7 +27,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 MinJobAge=3600
 SchedulerParameters=batch_sched_delay=0
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=12000
+NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=$(nproc --all) RealMemory=12000
 PartitionName=main Nodes=node Default=YES State=UP
 END
 mungekey --create --keyfile "$state/munge.key"

@@ -2,6 +2,7 @@ import csv
 import io
 import os
 import pty
+import select
 import shutil
 import signal
 import subprocess
@@ -199,14 +200,22 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(shapes, tmp_path):
         "--starts",
         "1000",
     ]
-    with subprocess.Popen(
-        [*COMMAND, *arguments], stderr=child, env=os.environ | {"TERM": "xterm"}
-    ) as process:
-        os.close(child)
+    process = subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=child,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's & ignores it
+    )
+    os.close(child)
+    try:
         shown = b""
         while b"Learning" not in shown:
+            assert select.select([terminal], [], [], 120)[0]
             shown += os.read(terminal, 4096)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
+    finally:
+        process.kill()
+        process.wait()
     os.close(terminal)
     assert not list(tmp_path.iterdir())

@@ -62,3 +62,6 @@ wildcard_constraints:
 onstart:
     # One dataset's failed download must not stop the others, and a root Snakefile hides profiles.
     workflow.scheduler.keepgoing = True
+    # Rate limiting leaves a timer running for every job, and hundreds of them take half a core.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -86,6 +86,8 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
         self, image: Source, placements: pd.DataFrame | None = None, **search: Any
     ) -> Sketch:
         """The deformed templates of one image's rows of `encode` or `detect`, or of its paving."""
+        if placements is None:
+            return cast(Sketch, next(self._finder(**search).encode([image], sketched=True)).sketch)
         codebook, rows = self._placed(image, placements, search)
         return sketch(codebook.geometry.pyramid(image), codebook, rows)
 

@@ -1,5 +1,6 @@
 """A codebook at work on many images: features, pavings and detections, an image at a time."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ from activebasis.templates.sketch import Sketch, sketch
 from activebasis.templates.storage import load_codebook
 from activebasis.templates.template import Placement
 from activebasis.wavelets.pyramid import Pyramid
+
+KEPT_PIXELS = 16_000_000
 
 
 class Found(NamedTuple):
@@ -69,7 +72,7 @@ class Finder:
         """Each template's best placement, if it scores above 0."""
 
         def search(image: Source) -> Found:
-            pyramid = self.codebook.geometry.pyramid(image)
+            pyramid = self._pyramid(image, sketched)
             return self._found(pyramid, best_placements(pyramid, self.codebook), sketched)
 
         return parallel_map(search, images, self.n_jobs, "Scoring")
@@ -132,6 +135,12 @@ class Finder:
 
         return self._search(images, pave, True, masks, sketched)
 
+    def _pyramid(self, image: Source, sketched: bool) -> Pyramid:
+        """A sketch needs the responses again, so they are kept unless the image is large."""
+        pyramid = self.codebook.geometry.pyramid(image)
+        is_small = sum(map(math.prod, pyramid.level_shapes)) <= KEPT_PIXELS
+        return pyramid.filled() if sketched and is_small else pyramid
+
     def _found(self, pyramid: Pyramid, placements: list[Placement], sketched: bool) -> Found:
         return Found(placements, sketch(pyramid, self.codebook, placements) if sketched else None)
 
@@ -146,7 +155,7 @@ class Finder:
         geometry = self.codebook.geometry
 
         def search(index: int) -> tuple[Found, bool]:
-            pyramid = geometry.pyramid(images[index])
+            pyramid = self._pyramid(images[index], sketched)
             mask = None if masks is None else _load_mask(masks[index % len(masks)], pyramid.shape)
             paver = (
                 Paver(pyramid, geometry, True, mask) if overhang else paver_for(pyramid, geometry)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import fft
 
 from activebasis.checks import check_integer
 from activebasis.wavelets.deformation import Deformation
@@ -57,7 +58,7 @@ def shared_matching_pursuit(
     stack = np.asarray(images, np.float32)
     if stack.ndim != 3 or min(stack.shape[1:]) <= _OVERLAP or not np.isfinite(stack).all():
         raise ValueError("images must be finite arrays of one shape, at least 17 x 17")
-    projections = [_project(image) for image in stack]
+    projections = _project(stack)
     whole, shift = Window(0, 0, *projections[0].shape[1:]), deformation.shift
     # [k, part, j, row, col]: the projection of pair k's cosine or sine on pair j at that offset.
     gram = (inner_products()[:, :, :, 0] + 1j * inner_products()[:, :, :, 1]).astype(np.complex64)
@@ -131,9 +132,10 @@ def _energy(projections: NDArray) -> NDArray:
     return projections.real**2 + projections.imag**2
 
 
-def _project(image: NDArray) -> NDArray[np.complex64]:
-    """(16, rows - 16, cols - 16): the inner product with every pair."""
-    spectrum = np.fft.fft2(image - image.mean())
-    pairs = gabor_bank()[:, ::-1, ::-1].astype(np.complex64)
-    products = (spectrum * np.fft.fft2(pair, image.shape) for pair in pairs)
-    return np.array([np.fft.ifft2(product)[_OVERLAP:, _OVERLAP:] for product in products])
+def _project(images: NDArray) -> list[NDArray[np.complex64]]:
+    """For each image, (16, rows - 16, cols - 16): the inner product with every pair."""
+    _, rows, cols = images.shape
+    size = fft.next_fast_len(rows), fft.next_fast_len(cols)
+    pairs = fft.fft2(gabor_bank()[:, ::-1, ::-1].astype(np.complex64), size)
+    products = (pairs * fft.fft2(image - image.mean(), size) for image in images)
+    return [fft.ifft2(p, overwrite_x=True)[:, _OVERLAP:rows, _OVERLAP:cols] for p in products]

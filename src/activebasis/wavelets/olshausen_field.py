@@ -1,10 +1,12 @@
 """A dictionary of sparse codes, learned from patches of whitened images (section 2.1)."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.decomposition import MiniBatchDictionaryLearning
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.image import extract_patches_2d
 
 from activebasis.checks import check_integer, check_number
@@ -53,4 +55,7 @@ def learn_dictionary(
         random_state=random_state,
     )
     samples = np.concatenate(patches).reshape(-1, side * side).astype(float)
-    return solver.fit(samples).components_.reshape(n_atoms, side, side)
+    with warnings.catch_warnings():  # codes of nearly flat patches never meet a relative tolerance
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        solver.fit(samples)
+    return solver.components_.reshape(n_atoms, side, side)

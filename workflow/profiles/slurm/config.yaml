@@ -8,12 +8,12 @@ default-resources: # the small rules: splits, tables and most figures
   mem_mb: 1000
   runtime: 5
 set-threads:
-  resize: 4
-  filter: 4
-  describe: 4
-  learn_collection: 4
-  search: 4
-  score_shard: 4
+  resize: 2
+  filter: 2
+  describe: 2
+  learn_collection: 2
+  search: 2
+  score_shard: 2
 set-resources:
   download: { mem_mb: 1000, runtime: 60 }
   resize: { mem_mb: 2000, runtime: 5 }
