@@ -80,18 +80,18 @@ def kill_at_random(command, table, longest):
 
 def damage_each_kind_of_file(table, expected):
     """A flipped bit must stop the next job that reads it; deleting the file must repair that."""
-    for pattern, reader in [
-        ("responses-*.store", "codebook.npz"),
-        ("codebook.npz", "scores-*"),
-        ("scores-*", "2.store"),
-    ]:
+    chain = ["responses-*.store", "codebook.npz", "scores-*", "2.store"]
+    for link, pattern in enumerate(chain[:-1], 1):
         damaged = min(Path("results/work").rglob(pattern))
         data = bytearray(damaged.read_bytes())
         data[:: max(len(data) // 200, 50)] = bytes(
             byte ^ 1 for byte in data[:: max(len(data) // 200, 50)]
         )
         damaged.write_bytes(data)
-        for stale in [table, *Path("results/work").rglob(reader)]:
+        for stale in [
+            table,
+            *(file for later in chain[link:] for file in Path("results/work").rglob(later)),
+        ]:
             stale.unlink()
         failed = run(WORKFLOW)
         assert failed.returncode != 0, pattern
