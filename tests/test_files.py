@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from activebasis.files import atomic
 from activebasis.store import read_record, write_record
-from activebasis.tables import latex_table, markdown_table, write_csv
+from activebasis.tables import html_table, latex_table, markdown_table, write_csv
 
 
 def test_a_full_disk_names_the_file_and_keeps_the_old_one(tmp_path):
@@ -49,5 +49,6 @@ def test_text_stays_text_in_every_table(tmp_path):
         "'=1+1,-2.5",
         '"\'@a,b",',
     ]
+    assert "<td>&lt;script&gt;</td>" in html_table(["a"], [["<script>"]])
     assert markdown_table(["a"], [["<b>|x"]]).splitlines()[2] == r"| \<b\>\|x |"
     assert r"50\% \textbackslash{}input\{x\_y\} \\" in latex_table(["a"], [[r"50% \input{x_y}"]], 1)

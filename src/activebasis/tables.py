@@ -1,6 +1,7 @@
-"""Tables as CSV, Markdown and LaTeX, in which users' text stays text."""
+"""Tables as CSV, Markdown, LaTeX and HTML, in which users' text stays text."""
 
 import csv
+import html
 import os
 import re
 import sys
@@ -55,6 +56,19 @@ def latex_table(header: Sequence[str], rows: Rows, n_text_columns: int) -> str:
     alignment = ("l" * n_text_columns).ljust(len(header), "r")
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
     return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def html_table(header: Sequence[str], rows: Rows) -> str:
+    def line(tag: str, row: Sequence[Any]) -> str:
+        return (
+            "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in row) + "</tr>"
+        )
+
+    style = "td, th {padding: 4px 10px; text-align: left; font-family: sans-serif}"
+    head = f'<!DOCTYPE html><meta charset="utf-8"><style>{style}</style>'
+    return "\n".join(
+        [head, "<table>", line("th", header), *(line("td", row) for row in rows), "</table>\n"]
+    )
 
 
 def _write_rows(file: TextIO, header: Sequence[str], rows: Rows) -> None:

@@ -41,12 +41,13 @@ rule dataset_table:
 
 
 rule table:
-    """A table as CSV, Markdown and LaTeX."""
+    """A table as CSV, Markdown and LaTeX, and as a page for the report."""
     input:
         predictions=lambda w: targets.predictions(w.table),
     output:
-        csv=report(
-            f"{RESULTS}/{{table}}.csv",
+        csv=f"{RESULTS}/{{table}}.csv",
+        page=report(
+            f"{RESULTS}/{{table}}.html",
             "../report/table.rst",
             category="Tables",
             labels={"table": "{table}"},

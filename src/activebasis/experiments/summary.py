@@ -1,6 +1,7 @@
-"""From predictions to the rows of a results table, and that table in three formats."""
+"""From predictions to the rows of a results table, and that table as a file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,15 @@ import numpy as np
 from activebasis.experiments.measures import accuracy, balanced_accuracy, equal_error_accuracy
 from activebasis.files import PathLike, write_text
 from activebasis.store import read_record
-from activebasis.tables import latex_table, markdown_table, write_csv
+from activebasis.tables import html_table, latex_table, markdown_table, write_csv
 
 Row = dict[str, Any]
 
+_FORMATS: dict[str, Callable[..., str]] = {
+    ".md": markdown_table,
+    ".tex": partial(latex_table, n_text_columns=2),
+    ".html": html_table,
+}
 _HEADINGS = {
     "dataset": "Dataset",
     "method": "Method",
@@ -63,18 +69,16 @@ def summarise(
 
 
 def write_table(path: PathLike | None, rows: Sequence[Row]) -> None:
-    """As Markdown or LaTeX if `path` ends in `.md` or `.tex`, and otherwise as CSV."""
+    """As Markdown, LaTeX or HTML by the suffix of `path`, and otherwise as CSV."""
     suffix = Path(path or "").suffix.lower()
-    if path is None or suffix not in (".md", ".tex"):
+    if path is None or suffix not in _FORMATS:
         return write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
     names = [name for name in _HEADINGS if any(row.get(name) is not None for row in rows)]
     header, cells = (
         [_HEADINGS[name] for name in names],
         [[_shown(row, name) for name in names] for row in rows],
     )
-    write_text(
-        path, markdown_table(header, cells) if suffix == ".md" else latex_table(header, cells, 2)
-    )
+    write_text(path, _FORMATS[suffix](header, cells))
 
 
 def _shown(row: Row, name: str) -> str:

@@ -13,7 +13,8 @@ def run(
     csv: PathLike,
     others: Sequence[PathLike],
     rows: list[dict[str, Any]],
+    page: PathLike | None = None,
 ) -> None:
     summaries = [summarise(path, **row) for path, row in zip(predictions, rows, strict=True)]
-    for table in [csv, *others]:
+    for table in filter(None, [csv, *others, page]):
         write_table(table, summaries)
