@@ -34,6 +34,6 @@ def main() -> None:
             "--max-detections 10 --scales 0.8:1.25",
         }
         rows = [
-            [name, *measure(many.parent, *ACTIVEBASIS, *job.split())] for name, job in jobs.items()
+            [name, measure(many.parent, *ACTIVEBASIS, *job.split())[1]] for name, job in jobs.items()
         ]
-    show(["Job", "Seconds", "Peak (MB)"], rows)
+    show(["Job", "Peak (MB)"], rows)
