@@ -45,7 +45,8 @@ class Targets:
         """The table, and each dataset's part of it: those survive another's failed download."""
         folder, _, name = table.rpartition("/")
         parts = [f"{folder}/{dataset}/{name}" for dataset in self.table_datasets(table)]
-        return [f"{self.plan.results}/{stem}.csv" for stem in [table, *parts]]
+        files = [f"{table}.html", *(f"{stem}.csv" for stem in [table, *parts])]
+        return [f"{self.plan.results}/{file}" for file in files]
 
     def table_datasets(self, table: str) -> list[str]:
         return list(dict.fromkeys(dataset for dataset, _ in self.rows(table)))
