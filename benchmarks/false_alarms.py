@@ -19,7 +19,6 @@ def main() -> None:
             images(CALTECH + "ewer", 25)
         ),
     }
-    # Other images than those on which the default photographs were chosen.
     sets = [
         images(folder, None, 40_000)[200:]
         for folder in ("graz02/none", CALTECH + "BACKGROUND_Google")

@@ -13,7 +13,7 @@ from activebasis.drawing.templates import draw_sketch
 from activebasis.images import load_grey, resize
 from activebasis.wavelets.matching_pursuit import matching_pursuit, shared_matching_pursuit
 from activebasis.wavelets.olshausen_field import learn_dictionary
-from benchmarks.common import CALTECH, ROOT, paths, seconds, show
+from benchmarks.common import CALTECH, DATA, ROOT, paths, seconds, show
 from benchmarks.processes import ACTIVEBASIS, measure
 
 CLASSES = ["butterfly", "chair", "dolphin", "elephant", "lamp", "laptop", "lotus", "watch"]
@@ -85,6 +85,7 @@ def main() -> None:
                     files.append(work / "images" / name / path.name)
                     files[-1].symlink_to(path.resolve())
             config = {"own": {"folder": "images", "templates": {"n_init": 1}}, "max_sketches": 2}
+            config["data"] = str(DATA.resolve())  # the workflow runs in another folder
             (work / "own.json").write_text(json.dumps(config))
             if not columns:  # load the kernels
                 [job() for job in functions(work, files, area).values()]

@@ -34,6 +34,7 @@ def main() -> None:
             "--max-detections 10 --scales 0.8:1.25",
         }
         rows = [
-            [name, measure(many.parent, *ACTIVEBASIS, *job.split())[1]] for name, job in jobs.items()
+            [name, measure(many.parent, *ACTIVEBASIS, *job.split())[1]]
+            for name, job in jobs.items()
         ]
     show(["Job", "Peak (MB)"], rows)
