@@ -16,6 +16,7 @@ from benchmarks import peers
 from benchmarks.common import CALTECH, images, show
 
 SIDE, SCALES = 112, (0.8, 0.9, 1.0, 1.12, 1.25)
+STRETCHED = {"scales": (0.89, 1.12), "stretches": (0.9, 1, 1.12)}  # the same five sizes
 N_SCENES, N_TRIALS = 100, 12
 
 Find = Callable[[NDArray], Any]
@@ -55,8 +56,8 @@ def main() -> None:
     scenes = [scene(others[n % len(others)], street, rng) for n, street in enumerate(streets)]
     model = ActiveBasis(scales=SCALES).fit(examples)
 
-    def ours(rotations: Sequence[float], image: NDArray) -> NDArray:
-        found = model.detect([image], max_detections=1, rotations=rotations)
+    def ours(rotations: Sequence[float], search: dict[str, Any], image: NDArray) -> NDArray:
+        found = model.detect([image], max_detections=1, rotations=rotations, **search)
         return found[["row", "col", "rotation"]].to_numpy()[0] if len(found) else np.full(3, np.nan)
 
     def opencv(rotations: Sequence[float], crop: NDArray) -> Find:
@@ -68,12 +69,13 @@ def main() -> None:
     # OpenCV gets whichever example, or their mean, does best on further scenes.
     crops = [np.mean(examples, 0), *examples]
     best = max(crops, key=lambda crop: trial(opencv(FULL_CIRCLE, crop), scenes[N_SCENES:])[0])
-    ours(FULL_CIRCLE, scenes[0][0])
+    ours(FULL_CIRCLE, {}, scenes[0][0])
     rows = []
     for step in (11.25, 4.0):
         rotations = np.arange(-180, 180, step).tolist()
-        hits, spent = trial(partial(ours, rotations), scenes[:N_SCENES])
         their_hits, theirs = trial(opencv(rotations, best), scenes[:N_SCENES])
-        rows.append([str(step), hits, their_hits, 1000 * spent, 1000 * theirs, theirs / spent])
-    found = [f"{name} finds, of {N_SCENES}" for name in ("activebasis", "matchTemplate")]
-    show(["Step (degrees)", *found, "Ours (ms)", "matchTemplate (ms)", "Ratio"], rows)
+        rows.append([str(step), "matchTemplate", their_hits, 1000 * theirs, ""])
+        for name, search in [("Five scales", {}), ("Two scales, three stretches", STRETCHED)]:
+            hits, spent = trial(partial(ours, rotations, search), scenes[:N_SCENES])
+            rows.append([str(step), name, hits, 1000 * spent, theirs / spent])
+    show(["Step (degrees)", "Search", f"Found, of {N_SCENES}", "Time (ms)", "Ratio"], rows)

@@ -1,15 +1,20 @@
 """Checks on settings, with errors that name them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
-
 
 def check_flag(name: str, value: Any) -> None:
+    import numpy as np  # not above, where `activebasis --help` would wait for it
+
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be true or false, not {value!r}")
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    if value not in list(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 def check_integer(name: str, value: Any, lowest: int, highest: int = 2**31) -> None:

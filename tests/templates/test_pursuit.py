@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
@@ -36,10 +36,14 @@ def upright(responses, placed, shape):
     st.sampled_from([(12, 12), (25, 50), (36, 21)]),
     st.sampled_from([(3, 1), (0, 0), (2, 2)]),
     st.sampled_from([np.uint8, np.float32]),
+    st.sampled_from([0.0, 16.0]),
 )
-def test_cropping_and_pursuit_follow_section_3_4(seed, shape, moves, dtype):
+@example(0, (25, 50), (5, 1), np.uint8, 0.0)
+@example(0, (60, 50), (3, 1), np.uint8, 16.0)
+def test_cropping_and_pursuit_follow_section_3_4(seed, shape, moves, dtype, clearance):
     rng = np.random.default_rng(seed)
-    geometry = Geometry(shape, border=3, deformation=Deformation(*moves))
+    border = max(3, moves[0])
+    geometry = Geometry(shape, border=border, deformation=Deformation(*moves))
     unit, patches = geometry.front_end.unit(dtype), []
     for rotation, mirrored in [(0.0, False), (22.5, False), (-100.0, True)]:
         responses = (rng.integers(0, 200, (16, 40, 45)) / (1 if dtype == np.uint8 else 32)).astype(
@@ -48,8 +52,9 @@ def test_cropping_and_pursuit_follow_section_3_4(seed, shape, moves, dtype):
         placed = Placement(0, *rng.integers(10, 35, 2), rotation, 1.0, 0.0, mirrored)
         patches.append((Pyramid((40, 45), (1.0,), ((40, 45),), [responses], None), placed))
     cropped = [upright(pyramid.levels[0], placed, shape) for pyramid, placed in patches]
-    elements, means = naive.shared_pursuit(cropped, 3, 5, correlations() >= 0.1, *moves)
-    template = learn_template(patches, geometry, BACKGROUND, 5)
+    inhibited = (correlations() >= 0.1) | (np.hypot(*np.ogrid[-16:17, -16:17]) < clearance)
+    elements, means = naive.shared_pursuit(cropped, border, 5, inhibited, *moves)
+    template = learn_template(patches, geometry, BACKGROUND, 5, clearance=clearance)
     assert_array_equal(template.elements, elements)
     assert_allclose([template.lambdas, template.log_z], BACKGROUND.fit(means * unit), rtol=1e-5)
 

@@ -33,6 +33,10 @@ def detect(
         float, Option(help="The least distance between centres, in template sizes.")
     ] = 0.5,
     scales: shared.Scales = None,
+    stretches: Annotated[
+        str,
+        Option(help="Sizes between the scales, such as 0.9,1,1.1: quicker than more scales."),
+    ] = "1",
     rotations: shared.Rotations = None,
     mirror: shared.Mirror = None,
     area: shared.Area = None,
@@ -65,6 +69,7 @@ def detect(
         threshold=threshold,
         spacing=spacing,
         masks=[mask] if mask else None,
+        stretches=shared.numbers("--stretches", stretches),
         sketched=bool(sketches),
     )
     if sketches:

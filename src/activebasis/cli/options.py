@@ -73,10 +73,10 @@ def search_settings(
     """Those that were given, under the library's names."""
     settings: dict[str, Any] = {}
     if scales is not None:
-        settings["scales"] = _numbers("--scales", scales)
+        settings["scales"] = numbers("--scales", scales)
     if rotations is not None:
         settings["rotations"] = (
-            "full" if rotations.lower() == "full" else _numbers("--rotations", rotations)
+            "full" if rotations.lower() == "full" else numbers("--rotations", rotations)
         )
     if mirror is not None:
         settings["mirror"] = mirror
@@ -85,12 +85,12 @@ def search_settings(
     return settings
 
 
-def _numbers(option: str, text: str) -> list[float]:
+def numbers(option: str, text: str) -> list[float]:
     try:
         if ":" not in text:
             return [float(part) for part in text.replace(",", " ").split()]
         low, high, *step = map(float, text.split(":", 2))
-        if option == "--scales" and not step:  # evenly in ratio
+        if option != "--rotations" and not step:  # evenly in ratio
             return [
                 round(math.exp(x), 4)
                 for x in _span(math.log(low), math.log(high), math.log(SCALE_STEP))

@@ -14,7 +14,14 @@ from activebasis.files import PathLike
 from activebasis.images import Source, listed
 from activebasis.templates.calibration import DETECTION_SPACING, Calibration
 from activebasis.templates.codebook import Codebook, Geometry
-from activebasis.templates.finder import Finder, Found, columns
+from activebasis.templates.finder import (
+    UNSTRETCHED,
+    Calibrations,
+    Finder,
+    Found,
+    columns,
+    remembered,
+)
 from activebasis.templates.paving import MIN_SCORE, SPACING
 from activebasis.templates.sketch import Sketch, sketch
 from activebasis.templates.storage import Saved, save_codebook
@@ -31,7 +38,7 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
     n_jobs: int | None
     codebook_: Codebook
     _backgrounds: Sequence[Source] | None
-    _calibrations: dict[Geometry, Calibration]
+    _calibrations: Calibrations
 
     def transform(self, images: Any) -> NDArray:
         """(images, templates): each template's best score anywhere, and at least 0."""
@@ -54,6 +61,7 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
         threshold: float | None = None,
         spacing: float = DETECTION_SPACING,
         mask: Any = None,
+        stretches: Sequence[float] = UNSTRETCHED,
         **search: Any,
     ) -> pd.DataFrame:
         """One row for each object: image, template, row, col, rotation, scale, score.
@@ -62,7 +70,8 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
         `false_alarms` sets another rate, and `threshold` a raw score. `max_detections` alone takes
         each image's best that score above 0. Centres lie where `mask` (one, or one for each image)
         is not 0, and at least `spacing` boxes apart. `scales`, `rotations`, `mirror` and
-        `image_area` replace the estimator's own for this call.
+        `image_area` replace the estimator's own for this call. `stretches`, such as
+        `(0.9, 1, 1.1)`, multiply each scale by spreading the wavelets, which needs no filtering.
         """
         finder = self._finder(**search)
         found = finder.detect(
@@ -72,6 +81,7 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
             threshold=threshold,
             spacing=spacing,
             masks=None if mask is None else listed(mask),
+            stretches=stretches,
         )
         return _table(found, finder.codebook.geometry)
 
@@ -116,7 +126,7 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
     def _adopt(self, codebook: Codebook, known: Calibration | None = None) -> Self:
         self.codebook_ = codebook
         self._backgrounds = None
-        self._calibrations = {codebook.geometry: known} if known else {}
+        self._calibrations = remembered(codebook, known)
         return self
 
     def _placed(
@@ -147,4 +157,5 @@ class TemplateEstimator(TransformerMixin, BaseEstimator):
 def _table(results: Iterable[Found], geometry: Geometry) -> pd.DataFrame:
     rows = [(image, *placed) for image, found in enumerate(results) for placed in found.placements]
     types = {"image": int} | Placement.__annotations__
-    return pd.DataFrame(rows, columns=list(types)).astype(types)[["image", *columns(geometry)]]
+    table = np.array(rows, list(types.items()))
+    return pd.DataFrame({name: table[name] for name in ("image", *columns(geometry))})

@@ -6,6 +6,7 @@ Recipes are named as `module:function` and imported only when they run.
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from activebasis.checks import check_choice
 from activebasis.experiments.sources import parameter_names
 
 AREA = 40_000
@@ -127,6 +128,5 @@ METHODS = {
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise ValueError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    check_choice("method", name, METHODS)
     return METHODS[name]

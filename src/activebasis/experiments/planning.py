@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from activebasis.checks import check_choice
 from activebasis.experiments.plan import Plan
 
 
@@ -12,7 +13,7 @@ def make_plan(config: dict[str, Any]) -> Plan:
     plan = Plan(config)
     for name in plan.only:
         with _within("only"):
-            _look_up(plan.datasets, name, "dataset")
+            check_choice("dataset", name, plan.datasets)
     for name in config["variants"]:
         with _within(f"variants.{name}"):
             plan.variant(name).check()
@@ -25,7 +26,7 @@ def make_plan(config: dict[str, Any]) -> Plan:
             raise ValueError(f"config.tables.{name}: the table has no rows")
         for dataset, variants in table["rows"].items():
             with _within(f"tables.{name}.rows.{dataset}"):
-                _look_up(plan.datasets, dataset, "dataset")
+                check_choice("dataset", dataset, plan.datasets)
                 for variant in variants or ():
                     plan.inputs(dataset, plan.features_key(dataset, variant), 0)
     for name in plan.collections:
@@ -35,7 +36,7 @@ def make_plan(config: dict[str, Any]) -> Plan:
     for name, figure in config["figures"].items():
         with _within(f"figures.{name}"):
             for collection in figure["collections"]:
-                _look_up(plan.collections, collection, "collection")
+                check_choice("collection", collection, plan.collections)
     return plan
 
 
@@ -44,12 +45,7 @@ def _check_dataset(plan: Plan, dataset: dict[str, Any]) -> None:
     for variant in dataset.get("published", {}):
         plan.variant(variant)
     if dataset.get("classes") and dataset.get("positive"):
-        _look_up(dataset["classes"], dataset["positive"], "class")
-
-
-def _look_up(entries: dict[str, Any], name: str, kind: str) -> None:
-    if name not in entries:
-        raise ValueError(f"there is no {kind} {name!r}; choose from {', '.join(entries)}")
+        check_choice("class", dataset["positive"], dataset["classes"])
 
 
 @contextmanager

@@ -14,24 +14,26 @@ SPARE_ROWS, MIN_STRIDE = 5, 64
 
 
 @inlined
-def _pool_row(
-    responses: NDArray, at: int, planes: NDArray, cols: int, out: NDArray, to: int
+def _pool_turns(
+    source: NDArray, planes: NDArray, step: int, shape: Any, out: NDArray, stride: int
 ) -> None:
-    if cols < NARROW:
-        for col in range(cols):
-            out[to + col] = 0
-            for plane in planes:
-                out[to + col] = max(out[to + col], responses[plane + at + col])
-        return
+    """The maximum of windows that start at `planes`. Rows are `step`, then `stride`, apart."""
+    rows, cols = shape
     # Three at a time, the usual number; a plane that comes twice does no harm.
     last = len(planes) - 1
     for n in range(0, max(last, 1), 2):
-        a, b, c = planes[n] + at, planes[min(n + 1, last)] + at, planes[min(n + 2, last)] + at
-        for start in range(0, cols, NARROW):
-            col = min(start, cols - NARROW)
-            best = maximum(load(responses, a + col, NARROW), load(responses, b + col, NARROW))
-            best = maximum(best, load(responses, c + col, NARROW))
-            store(out, to + col, maximum(best, load(out, to + col, NARROW)) if n else best)
+        a, b, c = planes[n], planes[min(n + 1, last)], planes[min(n + 2, last)]
+        for row in range(rows):
+            for start in range(0, cols, NARROW if cols >= NARROW else 1):
+                col = min(start, cols - NARROW) if cols >= NARROW else start
+                at, to = row * step + col, row * stride + col
+                if cols >= NARROW:
+                    best = maximum(load(source, a + at, NARROW), load(source, b + at, NARROW))
+                    best = maximum(best, load(source, c + at, NARROW))
+                    store(out, to, maximum(best, load(out, to, NARROW)) if n else best)
+                else:
+                    value = max(source[a + at], source[b + at], source[c + at])
+                    out[to] = max(value, out[to]) if n else value
 
 
 @inlined
@@ -72,12 +74,12 @@ def pool(
     lead = (2 * np.abs(shifts).max() + 1) * stride
     source, target = responses.reshape(-1), pooled.reshape(-1)
     turned = np.zeros(stop - start + 2 * lead + WIDTH, responses.dtype)
+    landed = turned[lead + corner[0] * stride + corner[1] - start :]
     columns = np.empty(highest - lowest + NARROW, responses.dtype)
     for k in range(n_orientations):
-        planes, origin = turns[k] * source_rows * source_cols, k * height * stride
-        for row in range(bottom - top):
-            to = lead + (corner[0] + row) * stride + corner[1] - start
-            _pool_row(source, (top + row) * source_cols + left, planes, right - left, turned, to)
+        planes = (turns[k] * source_rows + top) * source_cols + left
+        _pool_turns(source, planes, source_cols, (bottom - top, right - left), landed, stride)
+        origin = k * height * stride
         offsets = lead - start + shifts[k, :, 0] * stride + shifts[k, :, 1]
         for at in range(start, stop, WIDTH):
             best = load(turned, at + offsets[0], WIDTH)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from activebasis.checks import check_flag, check_integer, checked_numbers
+from activebasis.checks import check_choice, check_flag, check_integer, checked_numbers
 from activebasis.images import Source
 from activebasis.kernels.search import MAX_POSES
 from activebasis.templates.template import Placement, Template, turn_elements, turn_offsets
@@ -52,10 +52,7 @@ class Geometry:
         if self.image_area is not None:
             check_integer("image_area", self.image_area, MIN_SIZE**2, 120_000_000)
         check_flag("mirror", self.mirror)
-        if self.inhibition not in INHIBITIONS:
-            raise ValueError(
-                f"inhibition must be one of {', '.join(INHIBITIONS)}, not {self.inhibition!r}"
-            )
+        check_choice("inhibition", self.inhibition, INHIBITIONS)
         check_integer("border", self.border, 0, MAX_SIZE)
         if isinstance(self.rotations, str) and self.rotations == "full":
             object.__setattr__(self, "rotations", FULL_CIRCLE)
@@ -76,7 +73,7 @@ class Geometry:
     def reach(self) -> tuple[int, int]:
         """The farthest that an element can be from the centre in any turn, in rows and columns."""
         top, left = self.interior[:2]
-        turned = [turn_offsets([(top, left), (top, -left)], angle) for angle in self.rotations]
+        turned = turn_offsets([[(top, left)], [(top, -left)]], self.rotations)
         rows, cols = np.ceil(np.abs(turned).max((0, 1))).astype(int).tolist()
         return rows, cols
 
@@ -164,7 +161,7 @@ class Codebook:
         for index, template in enumerate(self.templates):
             elements[index, : len(template)] = template.elements
             lambdas[index, : len(template)] = template.lambdas
-        turned = np.stack([turn_elements(elements[alive], *turn) for turn in turns], 1)
+        turned = turn_elements(elements[alive, None], *np.transpose(turns)[..., None])
         turned = turned.reshape(n_poses, lengths.max(), 3)
         templates = np.repeat(alive, len(turns))
         biases = np.array([-template.log_z.sum() for template in self.templates], np.float32)

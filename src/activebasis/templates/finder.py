@@ -3,13 +3,13 @@
 import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from activebasis.checks import check_integer, check_number
+from activebasis.checks import check_integer, check_number, checked_numbers
 from activebasis.files import PathLike
 from activebasis.images import Source, load_grey, name_of
 from activebasis.parallel import parallel_map
@@ -25,10 +25,14 @@ from activebasis.templates.matching import best_placements, scores_of
 from activebasis.templates.paving import MIN_SCORE, SPACING, Paver
 from activebasis.templates.sketch import Sketch, sketch
 from activebasis.templates.storage import load_codebook
+from activebasis.templates.stretching import LEAST_STRETCH, MOST_STRETCH, Stretching
 from activebasis.templates.template import Placement
 from activebasis.wavelets.pyramid import Pyramid
 
 KEPT_PIXELS = 16_000_000
+UNSTRETCHED = (1.0,)
+
+Calibrations = dict[tuple[Geometry, tuple[float, ...]], Calibration]  # by search and stretches
 
 
 class Found(NamedTuple):
@@ -45,21 +49,20 @@ class Finder:
     codebook: Codebook
     n_jobs: int | None = 1
     backgrounds: Sequence[Source] | None = None
-    calibrations: dict[Geometry, Calibration] = field(default_factory=dict)
+    calibrations: Calibrations = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: PathLike, n_jobs: int | None = 1, **search: Any) -> "Finder":
         """A saved codebook, with any changes to its search."""
         codebook, known, _ = load_codebook(path)
-        return cls(
-            codebook.searching(**search), n_jobs, None, {codebook.geometry: known} if known else {}
-        )
+        return cls(codebook.searching(**search), n_jobs, None, remembered(codebook, known))
 
-    def calibration(self) -> Calibration:
-        geometry = self.codebook.geometry
-        if geometry not in self.calibrations:
-            self.calibrations[geometry] = calibrate(self.codebook, self.backgrounds, self.n_jobs)
-        return self.calibrations[geometry]
+    def calibration(self, stretches: tuple[float, ...] = UNSTRETCHED) -> Calibration:
+        search = self.codebook.geometry, stretches
+        if search not in self.calibrations:
+            codebook = Stretching(self.codebook, stretches).codebook
+            self.calibrations[search] = calibrate(codebook, self.backgrounds, self.n_jobs)
+        return self.calibrations[search]
 
     def features(self, images: Sequence[Source]) -> Iterator[NDArray]:
         """Each template's best score, and at least 0 (section 5.3)."""
@@ -102,12 +105,14 @@ class Finder:
         threshold: float | None = None,
         spacing: float = DETECTION_SPACING,
         masks: Sequence[Source] | None = None,
+        stretches: Sequence[float] = UNSTRETCHED,
         sketched: bool = False,
     ) -> Iterator[Found]:
         """Find objects, also across the edge, with centres where `masks` are not 0.
 
         They must score above `threshold`, or above what gives `false_alarms` a megapixel. With
         neither, `max_detections` takes the best that score above 0, and otherwise the rate is 2.
+        At each scale, templates are tried with their wavelets spread by each of `stretches`.
         """
         check_number("spacing", spacing, 0.01, 10)
         if max_detections is not None:
@@ -120,20 +125,29 @@ class Finder:
             raise ValueError("give threshold or false_alarms, not both")
         if threshold is not None:
             check_number("threshold", threshold, -1e6, 1e6)
+        factors = checked_numbers("stretches", stretches, LEAST_STRETCH, MOST_STRETCH)
+        stretching = Stretching(self.codebook, factors)
         if false_alarms is None and (threshold is not None or max_detections):
-            thresholds = np.full(len(self.codebook), threshold or 0.0)
+            thresholds = np.full(len(stretching.codebook), threshold or 0.0)
         else:
             rate = FALSE_ALARMS if false_alarms is None else false_alarms
-            thresholds = self.calibration().thresholds(rate)
+            thresholds = self.calibration(factors).thresholds(rate)
         # Where templates compete for a place, the one that is furthest above its threshold wins.
-        lowered = self.codebook.lowered(thresholds)
+        lowered = stretching.codebook.lowered(thresholds)
 
         def pave(paver: Paver) -> list[Placement]:
-            found = paver.pave(lowered, spacing, 0.0, max_detections)
+            found = paver.pave(lowered, spacing / stretching.growth, 0.0, max_detections)
             found = [p._replace(score=p.score + thresholds.item(p.template)) for p in found]
             return sorted(found, key=lambda placed: -placed.score)
 
-        return self._search(images, pave, True, masks, sketched)
+        def restored(found: Found) -> Found:
+            drawn = found.sketch and found.sketch._replace(
+                strokes=list(map(stretching.stroke, found.sketch.strokes))
+            )
+            return Found(list(map(stretching.placement, found.placements)), drawn)
+
+        finder = replace(self, codebook=stretching.codebook)
+        return map(restored, finder._search(images, pave, True, masks, sketched))
 
     def _pyramid(self, image: Source, sketched: bool) -> Pyramid:
         """A sketch needs the responses again, so they are kept unless the image is large."""
@@ -172,6 +186,11 @@ class Finder:
                     stacklevel=2,
                 )
             yield found
+
+
+def remembered(codebook: Codebook, known: Calibration | None) -> Calibrations:
+    """What is known of a codebook that was saved with this calibration."""
+    return {(codebook.geometry, UNSTRETCHED): known} if known else {}
 
 
 def columns(geometry: Geometry) -> list[str]:

@@ -44,23 +44,29 @@ class Placement(NamedTuple):
     mirrored: bool = False
 
 
-def turn_offsets(offsets: ArrayLike, rotation: float, mirrored: bool = False) -> NDArray:
-    """Where offsets (..., 2) from a template's centre go in a pose, before any rounding."""
-    row, col = np.moveaxis(np.asarray(offsets), -1, 0)
-    col = -col if mirrored else col
-    cos, sin = np.cos(np.radians(rotation)), np.sin(np.radians(rotation))
+def turn_offsets(offsets: ArrayLike, rotation: ArrayLike, mirrored: ArrayLike = False) -> NDArray:
+    """Where offsets (..., 2) from a template's centre go in a pose, before any rounding.
+
+    Here and below, arrays of poses broadcast against the leading axes.
+    """
+    offsets, angle = np.asarray(offsets), np.radians(rotation)
+    row, col = offsets[..., 0], offsets[..., 1] * np.where(mirrored, -1, 1)
+    cos, sin = np.cos(angle), np.sin(angle)
     return np.stack([row * cos - col * sin, row * sin + col * cos], -1)
 
 
-def turn_orientations(orientations: NDArray, rotation: float, mirrored: bool = False) -> NDArray:
+def turn_orientations(
+    orientations: NDArray, rotation: ArrayLike, mirrored: ArrayLike = False
+) -> NDArray:
     """The nearest filters to those orientations in a pose; pooling absorbs the remainder."""
-    steps = round(rotation * N_ORIENTATIONS / 180)
-    return ((-orientations if mirrored else orientations) + steps) % N_ORIENTATIONS
+    steps = np.rint(np.multiply(rotation, N_ORIENTATIONS) / 180).astype(np.int64)
+    return (orientations * np.where(mirrored, -1, 1) + steps) % N_ORIENTATIONS
 
 
-def turn_elements(elements: NDArray, rotation: float, mirrored: bool = False) -> NDArray[np.int64]:
+def turn_elements(
+    elements: NDArray, rotation: ArrayLike, mirrored: ArrayLike = False
+) -> NDArray[np.int64]:
     """Elements (..., 3) in a pose."""
-    turned = np.empty_like(elements)
-    turned[..., :2] = np.floor(0.5 + turn_offsets(elements[..., :2], rotation, mirrored))
-    turned[..., 2] = turn_orientations(elements[..., 2], rotation, mirrored)
-    return turned
+    places = np.floor(0.5 + turn_offsets(elements[..., :2], rotation, mirrored)).astype(np.int64)
+    orientations = turn_orientations(elements[..., 2], rotation, mirrored)
+    return np.concatenate([places, orientations[..., None]], -1)

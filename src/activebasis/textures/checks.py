@@ -1,7 +1,6 @@
 """Checks of settings and inputs, whose errors name what is wrong."""
 
 import math
-from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -23,11 +22,6 @@ def check_positive(**settings: object) -> None:
     for name, value in settings.items():
         if not isinstance(value, Real) or not 0 < float(value) < math.inf:
             raise ValueError(f"{name} must be a positive number, not {value!r}")
-
-
-def check_choice(name: str, value: object, choices: Collection[object]) -> None:
-    if value not in list(choices):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 def check_width(vectors: NDArray, expected: int) -> None:

@@ -12,11 +12,11 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
+from activebasis.checks import check_choice
 from activebasis.textures.checks import (
     Matrix,
     as_histograms,
     as_labels,
-    check_choice,
     check_positive,
 )
 from activebasis.textures.similarities import KERNELS

@@ -6,6 +6,7 @@ cosine is made to sum to zero, and both get unit norm. Orientation 0 answers hor
 orientations grow counter-clockwise as displayed.
 """
 
+import math
 from functools import cache, lru_cache
 
 import numpy as np
@@ -79,15 +80,23 @@ def _reflecting(length: int) -> NDArray:
     return np.pad(np.arange(length), RADIUS, "symmetric")
 
 
-def padded_energy(padded: NDArray) -> NDArray[np.float32]:
+def energy_memory(rows: int, cols: int) -> NDArray[np.float32]:
+    """Room for `padded_energy` of so many pixels, or fewer."""
+    size = N_ORIENTATIONS * math.prod(_rounded_up(rows, cols))
+    return aligned(np.empty(size + STRIP, np.float32))
+
+
+def _rounded_up(rows: int, cols: int) -> tuple[int, int]:
+    return rows + -rows % BAND_ROWS, max(cols + -cols % STRIP, 2 * STRIP)
+
+
+def padded_energy(padded: NDArray, memory: NDArray | None = None) -> NDArray[np.float32]:
     """Energy at the pixels that lie `RADIUS` inside `padded`, then a few spare rows and columns."""
-    rows, cols = padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS
-    rows, cols = rows + -rows % BAND_ROWS, max(cols + -cols % STRIP, 2 * STRIP)
+    rows, cols = _rounded_up(padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS)
     image = np.zeros((rows + 2 * RADIUS, cols + 2 * RADIUS), np.float32)
     image[: padded.shape[0], : padded.shape[1]] = padded
-    energy = aligned(np.empty(N_ORIENTATIONS * rows * cols + STRIP, np.float32)).reshape(
-        -1, rows, cols
-    )
+    memory = energy_memory(rows, cols) if memory is None else memory
+    energy = memory[: N_ORIENTATIONS * rows * cols].reshape(-1, rows, cols)
     quadrature_energy(image, _band_weights(), energy)
     return energy
 

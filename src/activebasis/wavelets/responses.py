@@ -9,7 +9,14 @@ from numpy.typing import DTypeLike, NDArray
 from activebasis.checks import check_flag, check_integer, check_number
 from activebasis.images import Grey
 from activebasis.kernels.normalising import local_mean, saturate
-from activebasis.wavelets.gabor import BAND_ROWS, N_ORIENTATIONS, RADIUS, padded_energy, reflected
+from activebasis.wavelets.gabor import (
+    BAND_ROWS,
+    N_ORIENTATIONS,
+    RADIUS,
+    energy_memory,
+    padded_energy,
+    reflected,
+)
 from activebasis.windows import Window
 
 LOG_OFFSET = 8 / 255  # keeps the noise of black pixels from becoming edges
@@ -56,12 +63,12 @@ class FrontEnd:
     def respond(self, intensity: Grey, dtype: DTypeLike = np.uint8) -> NDArray:
         """Saturated responses (16, rows, cols), as bytes of `unit()` or as float32."""
         out = np.empty((N_ORIENTATIONS, *intensity.shape), dtype)
-        padded = reflected(intensity)
-        windows = Window(0, 0, *intensity.shape).tiles(TILE)
+        tiles = _Tiles(intensity, (self.window or 0) // 2)
+        windows = tiles.windows
         if self.window is None:
             divisor = self.divisor(intensity)
             for window in windows:
-                self._saturate(_filter(padded, window, 0), divisor[window.slices], window, out)
+                self._saturate(tiles.filter(window), divisor[window.slices], window, out)
             return out
 
         # The floor is known only after the last tile. The roughest tiles go first, so that it
@@ -70,21 +77,21 @@ class FrontEnd:
             windows.sort(key=lambda window: -_roughness(intensity[window.slices]))
         floor, done = SILENCE, []
         for window in windows:
-            tile = _filter(padded, window, self.window // 2)
+            tile = tiles.filter(window)
             floor = max(floor, FLOOR * float(tile.mean.max()))
             self._saturate(tile, np.maximum(tile.mean, floor), window, out)
             done.append((window, floor, tile.mean.min()))
         for window, used, lowest in done:
             if max(used, lowest) < floor:
-                tile = _filter(padded, window, self.window // 2)
+                tile = tiles.filter(window)
                 self._saturate(tile, np.maximum(tile.mean, floor), window, out)
         return out
 
     def divisor(self, intensity: Grey) -> NDArray[np.float32]:
         """What normalisation divides each pixel's energy by."""
-        padded, mean = reflected(intensity), np.empty_like(intensity)
-        for window in Window(0, 0, *intensity.shape).tiles(TILE):
-            mean[window.slices] = _filter(padded, window, (self.window or 0) // 2).mean
+        tiles, mean = _Tiles(intensity, (self.window or 0) // 2), np.empty_like(intensity)
+        for window in tiles.windows:
+            mean[window.slices] = tiles.filter(window).mean
         if self.window is None:
             mean[:] = mean.mean(dtype=float)
         return np.maximum(mean, max(FLOOR * float(mean.max()), SILENCE))
@@ -112,15 +119,29 @@ class _Tile(NamedTuple):
     mean: NDArray  # without it
 
 
-def _filter(padded: NDArray, window: Window, radius: int) -> _Tile:
-    image = Window(0, 0, padded.shape[0] - 2 * RADIUS, padded.shape[1] - 2 * RADIUS)
-    top, left, bottom, right = window.grown(radius, radius)
-    # Whole bands round alike in any tile.
-    outer = Window(top - top % BAND_ROWS, left, bottom + -bottom % BAND_ROWS, right) & image
-    energy = padded_energy(padded[outer.grown(RADIUS, RADIUS).moved(RADIUS, RADIUS).slices])
-    inner = window.moved(-outer.top, -outer.left)
-    mean = local_mean(energy, *outer.shape, radius)[inner.slices]
-    return _Tile(energy, inner.top, inner.left, mean)
+class _Tiles:
+    """Filters an image tile by tile. Each overwrites the last, as fresh memory is slow to touch."""
+
+    def __init__(self, intensity: Grey, radius: int) -> None:
+        self._image, self._radius = Window(0, 0, *intensity.shape), radius
+        self._padded, self.windows = reflected(intensity), self._image.tiles(TILE)
+        self._outers = {window: self._with_margin(window) for window in self.windows}
+        shapes = [outer.shape for outer in self._outers.values()]
+        self._memory = energy_memory(*map(max, zip(*shapes, strict=True)))
+
+    def filter(self, window: Window) -> _Tile:
+        outer = self._outers[window]
+        read = outer.grown(RADIUS, RADIUS).moved(RADIUS, RADIUS)
+        energy = padded_energy(self._padded[read.slices], self._memory)
+        inner = window.moved(-outer.top, -outer.left)
+        mean = local_mean(energy, *outer.shape, self._radius)[inner.slices]
+        return _Tile(energy, inner.top, inner.left, mean)
+
+    def _with_margin(self, window: Window) -> Window:
+        top, left, bottom, right = window.grown(self._radius, self._radius)
+        # Whole bands round alike in any tile.
+        bands = Window(top - top % BAND_ROWS, left, bottom + -bottom % BAND_ROWS, right)
+        return bands & self._image
 
 
 def _roughness(intensity: Grey) -> float:
