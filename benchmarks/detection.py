@@ -19,7 +19,7 @@ SIDE, SCALES = 112, (0.8, 0.9, 1.0, 1.12, 1.25)
 STRETCHED = {"scales": (0.89, 1.12), "stretches": (0.9, 1, 1.12)}  # the same five sizes
 N_SCENES, N_TRIALS = 100, 12
 
-Find = Callable[[NDArray], Any]
+Find = Callable[[Sequence[NDArray]], Any]  # gives each image's (row, col, rotation)
 Scene = tuple[NDArray, NDArray]  # 8-bit pixels, and the face's (row, col, rotation)
 
 
@@ -41,8 +41,8 @@ def scene(face: NDArray, clutter: NDArray, rng: np.random.Generator) -> Scene:
 
 def trial(find: Find, scenes: Sequence[Scene]) -> tuple[int, float]:
     """How many are found within 15 pixels and 20 degrees, and the time for one."""
-    start = time.process_time()
-    errors = np.array([find(image) - truth for image, truth in scenes])
+    (pixels, truths), start = zip(*scenes, strict=True), time.process_time()
+    errors = np.subtract(find(pixels), truths)
     spent = (time.process_time() - start) / len(scenes)
     return int(
         np.sum((np.hypot(*errors.T[:2]) < 15) & (abs((errors[:, 2] + 180) % 360 - 180) < 20))
@@ -56,20 +56,21 @@ def main() -> None:
     scenes = [scene(others[n % len(others)], street, rng) for n, street in enumerate(streets)]
     model = ActiveBasis(scales=SCALES).fit(examples)
 
-    def ours(rotations: Sequence[float], search: dict[str, Any], image: NDArray) -> NDArray:
-        found = model.detect([image], max_detections=1, rotations=rotations, **search)
-        return found[["row", "col", "rotation"]].to_numpy()[0] if len(found) else np.full(3, np.nan)
+    def ours(rotations: Sequence[float], search: dict[str, Any], pixels: Sequence[NDArray]) -> Any:
+        found = model.detect(pixels, max_detections=1, rotations=rotations, **search)
+        return (
+            found.set_index("image").reindex(range(len(pixels)))[["row", "col", "rotation"]].values
+        )
 
     def opencv(rotations: Sequence[float], crop: NDArray) -> Find:
-        pixels = np.rint(255 * crop.clip(0, 1)).astype(np.uint8)
-        return partial(
-            peers.match_template, poses=list(peers.turned_crops(pixels, SCALES, rotations))
-        )
+        example = np.rint(255 * crop.clip(0, 1)).astype(np.uint8)
+        poses = list(peers.turned_crops(example, SCALES, rotations))
+        return lambda pixels: [peers.match_template(image, poses) for image in pixels]
 
     # OpenCV gets whichever example, or their mean, does best on further scenes.
     crops = [np.mean(examples, 0), *examples]
     best = max(crops, key=lambda crop: trial(opencv(FULL_CIRCLE, crop), scenes[N_SCENES:])[0])
-    ours(FULL_CIRCLE, {}, scenes[0][0])
+    ours(FULL_CIRCLE, {}, [scenes[0][0]])
     rows = []
     for step in (11.25, 4.0):
         rotations = np.arange(-180, 180, step).tolist()

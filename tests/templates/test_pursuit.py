@@ -55,8 +55,10 @@ def test_cropping_and_pursuit_follow_section_3_4(seed, shape, moves, dtype, clea
     inhibited = (correlations() >= 0.1) | (np.hypot(*np.ogrid[-16:17, -16:17]) < clearance)
     elements, means = naive.shared_pursuit(cropped, border, 5, inhibited, *moves)
     template = learn_template(patches, geometry, BACKGROUND, 5, clearance=clearance)
-    assert_array_equal(template.elements, elements)
-    assert_allclose([template.lambdas, template.log_z], BACKGROUND.fit(means * unit), rtol=1e-5)
+    useful = means > 0  # a wide clearance can leave nothing
+    assert_array_equal(template.elements, np.array(elements)[useful])
+    expected = BACKGROUND.fit(means[useful] * unit)
+    assert_allclose([template.lambdas, template.log_z], expected, rtol=1e-5)
 
 
 def learned(image, n_elements, **options):
