@@ -14,7 +14,9 @@ def check_flag(name: str, value: Any) -> None:
 
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     if value not in list(choices):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise ValueError(
+            f"there is no {name} {value!r}; choose from {', '.join(map(str, choices))}"
+        )
 
 
 def check_integer(name: str, value: Any, lowest: int, highest: int = 2**31) -> None:

@@ -45,10 +45,10 @@ def test_the_ground_cost_decides_the_nearest():
 @pytest.mark.parametrize(
     ("classifier", "labels", "message"),
     [
-        (KernelSVM("rbf"), [0, 1], "kernel must"),
+        (KernelSVM("rbf"), [0, 1], "no kernel"),
         (KernelSVM(penalties=[0]), [0, 1], "penalties must"),
         (KernelSVM(), [0, 0], "two classes"),
-        (NearestNeighbour("cosine"), [0, 1], "distance must"),
+        (NearestNeighbour("cosine"), [0, 1], "no distance"),
         (NearestNeighbour(), [0], "2 labels"),
     ],
 )

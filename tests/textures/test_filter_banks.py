@@ -74,7 +74,7 @@ def test_two_filters_steer_a_first_derivative():
     [
         (lambda: FilterBank(np.ones((2, 4, 4))), "side odd"),
         (lambda: FilterBank(np.ones((2, 3, 3)), (3,)), "groups"),
-        (lambda: banks.as_bank("mr9"), "bank must be one of"),
+        (lambda: banks.as_bank("mr9"), "no bank 'mr9'"),
         (lambda: SeparableBank("mr8", 0), "rank"),
         (lambda: banks.mr8().patches(np.ones((1, 8))), r"\(n, 38\)"),
     ],

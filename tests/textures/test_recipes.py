@@ -105,7 +105,7 @@ def test_grid_search_reaches_every_part(materials):
     ],
 )
 def test_a_bad_setting_is_named(materials, recipe, setting, value):
-    with pytest.raises(ValueError, match=f"^{setting} must"):
+    with pytest.raises(ValueError, match=f"^{setting} must|^there is no {setting} "):
         recipe(**{setting: value}).fit_transform(materials[0][:1])
 
 
