@@ -130,6 +130,15 @@ def test_a_changed_or_removed_image_reruns_everything_that_saw_it(finished, tmp_
         (tmp_path / "original.png").replace(image)
 
 
+def test_deleted_data_is_made_again_for_every_rule_that_reads_it(tmp_path):
+    for kept in ("demo/coins/codebook.npz", "work/lfw/index.store"):
+        (tmp_path / "results" / kept).parent.mkdir(parents=True)
+        (tmp_path / "results" / kept).touch()
+    planned = snakemake(tmp_path, {}, "demo", "--dry-run").stdout
+    readers = re.findall(r"^rule (\w+):\n +input: .*results/data/samples", planned, re.MULTILINE)
+    assert set(readers) >= {"resize", "figure", "search", "score_shard", "gather_shards"}
+
+
 def test_it_is_a_module_of_another_workflow(shapes, tmp_path):
     (tmp_path / "Snakefile").write_text(
         f"module basis:\n    snakefile: {json.dumps(str(ROOT / 'workflow' / 'Snakefile'))}\n"

@@ -1,7 +1,7 @@
 rule learn_collection:
     """Learn a codebook from unlabelled images."""
     input:
-        made=lambda w: plan.locations.locate(plan.collections[w.collection]["images"]).made,
+        made=lambda w: collection_folders(w.collection),
     output:
         codebook=f"{RESULTS}/{{collection}}/codebook.npz",
     log:
@@ -45,6 +45,7 @@ rule search:
     """Pave the images or detect in them, and sketch what was found."""
     input:
         codebook=f"{RESULTS}/{{collection}}/codebook.npz",
+        made=lambda w: collection_folders(w.collection),
     output:
         table=f"{RESULTS}/{{collection}}/{{search}}.csv",
         sketches=directory(f"{RESULTS}/{{collection}}/sketched-{{search}}"),
@@ -69,6 +70,7 @@ rule score_shard:
     """Score a shard of the images."""
     input:
         codebook=f"{RESULTS}/{{collection}}/codebook.npz",
+        made=lambda w: collection_folders(w.collection),
     output:
         features=f"{WORK}/{{collection}}/scores-{{shard}}of{{n_shards}}.store",
     log:
@@ -93,6 +95,7 @@ rule gather_shards:
             f"{WORK}/{{{{collection}}}}/scores-{{shard}}of{config['shards']}.store",
             shard=range(config["shards"]),
         ),
+        made=lambda w: collection_folders(w.collection),
     output:
         table=f"{RESULTS}/{{collection}}/features.csv",
     log:

@@ -38,6 +38,16 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
+def dataset_folder(wildcards):
+    """The download or samples that hold a dataset, if a rule makes them."""
+    return plan.locations.locate(plan.datasets[wildcards.dataset]["folder"]).made
+
+
+def collection_folders(*names):
+    locations = [plan.collections[name]["images"] for name in names]
+    return sorted({made for name in locations for made in plan.locations.locate(name).made})
+
+
 def step(function, *recipes):
     """A library function, with a digest of its source and its recipes', so that edits rerun it."""
     target = f"activebasis.{function}"

@@ -2,6 +2,7 @@ rule figure:
     """Codebooks over the sketches that they make: Figures 1 to 4."""
     input:
         codebooks=lambda w: targets.figure_codebooks(w.figure),
+        made=lambda w: collection_folders(*config["figures"][w.figure]["collections"]),
     output:
         picture=report(
             f"{RESULTS}/{{figure}}.png",

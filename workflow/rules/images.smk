@@ -32,7 +32,7 @@ rule samples:
 rule index:
     """List a dataset's images, each once."""
     input:
-        made=lambda w: plan.locations.locate(plan.datasets[w.dataset]["folder"]).made,
+        made=dataset_folder,
     output:
         listing=f"{WORK}/{{dataset}}/index.store",
     log:
@@ -68,6 +68,7 @@ rule resize:
     """Decode a dataset in grey, at one area."""
     input:
         listing=f"{WORK}/{{dataset}}/index.store",
+        made=dataset_folder,
     output:
         images=f"{WORK}/{{dataset}}/images-{{area}}.store",
     log:
