@@ -21,8 +21,9 @@ set-resources:
   describe: { mem_mb: 2000, runtime: 5 }
   learn: { mem_mb: 2000, runtime: 10 }
   features: { mem_mb: 3000, runtime: 5 }
-  baseline: { mem_mb: 6000, runtime: 30 }
-  classify: { mem_mb: 4000, runtime: 15 }
+  baseline: { mem_mb: 4000, runtime: 15 }
+  classify: { mem_mb: 2000, runtime: 10 }
+  explain: { mem_mb: 2000, runtime: 5 }
   learn_collection: { mem_mb: 3000, runtime: 30 }
   search: { mem_mb: 2000, runtime: 30 }
   score_shard: { mem_mb: 2000, runtime: 30 }
