@@ -93,19 +93,29 @@ def test_grid_search_reaches_every_part(materials):
     ("recipe", "setting", "value"),
     [
         (recipes.sift, "size", 0),
-        (recipes.textons, "bank", "none"),
         (recipes.textons, "stride", 1.5),
         (recipes.marginals, "n_bins", -1),
-        (recipes.patches, "dictionary", "l2"),
-        (recipes.patches, "whitening", "ica"),
         (recipes.dense_sift, "cell_sizes", 4),
         (recipes.dense_sift, "cell_sizes", [0]),
         (recipes.dense_sift, "levels", 30),
-        (recipes.dense_sift, "reduction", "mean"),
     ],
 )
 def test_a_bad_setting_is_named(materials, recipe, setting, value):
-    with pytest.raises(ValueError, match=f"^{setting} must|^there is no {setting} "):
+    with pytest.raises(ValueError, match=f"^{setting} must"):
+        recipe(**{setting: value}).fit_transform(materials[0][:1])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "setting", "value"),
+    [
+        (recipes.textons, "bank", "none"),
+        (recipes.patches, "dictionary", "l2"),
+        (recipes.patches, "whitening", "ica"),
+        (recipes.dense_sift, "reduction", "mean"),
+    ],
+)
+def test_an_unknown_choice_is_named(materials, recipe, setting, value):
+    with pytest.raises(ValueError, match=f"^there is no {setting} '{value}'; choose from"):
         recipe(**{setting: value}).fit_transform(materials[0][:1])
 
 
