@@ -1,7 +1,7 @@
 """More sizes without more filtering: templates whose wavelets move apart or together.
 
 The wavelets keep their own size. They answer an edge over a broad band of scales, so a stretch of
-up to about an eighth finds what a resized image would.
+up to about an eighth finds nearly all that a resized image would.
 """
 
 import math
